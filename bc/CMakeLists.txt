@@ -1,0 +1,1 @@
+bladerow_library(bc bladerow_physics)

@@ -1,0 +1,37 @@
+#include "cuda/check.cuh"
+#include "cuda/device.hpp"
+
+namespace bladerow::cuda {
+namespace {
+
+__global__ void probe_kernel() {}
+
+DeviceInfo find_device() {
+  int device = 0;
+  cudaDeviceProp properties{};
+  cudaError_t status = cudaGetDevice(&device);
+  if (status == cudaErrorInsufficientDriver)
+    return {false, "no NVIDIA driver, or one too old for this build"};
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&properties, device);
+  // A card that this build has no code for is not usable either.
+  cudaFuncAttributes attributes{};
+  if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probe_kernel);
+  if (status != cudaSuccess) return {false, cudaGetErrorString(status)};
+  return {true, properties.name, properties.multiProcessorCount};
+}
+
+}  // namespace
+
+const DeviceInfo& device_info() {
+  static const DeviceInfo info = find_device();
+  return info;
+}
+
+std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "reporting its memory");
+  return free;
+}
+
+}  // namespace bladerow::cuda

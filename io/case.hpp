@@ -1,0 +1,113 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "mesh/blade_input.hpp"
+#include "mesh/block.hpp"
+
+// A case as plain data, with every file that it names already read. SI units throughout, angles in radians.
+namespace bladerow {
+
+struct GasInput {
+  double gamma = 1.4;
+  double gas_constant = 287.05;
+};
+
+/// Neither a span nor annulus lines: a 2D cascade.
+struct PassageInput {
+  std::optional<double> span;
+  std::vector<Vec2> hub;  ///< x, r with x rising; a single point is a constant radius
+  std::vector<Vec2> casing;
+
+  bool annular() const { return !hub.empty(); }
+};
+
+struct RowInput {
+  std::string name;
+  BladeInput blade;
+  TrailingEdge trailing_edge = TrailingEdge::cusp;
+  double pitch = 0;     ///< linear cascade
+  int blade_count = 0;  ///< annulus
+  double speed = 0;     ///< m/s in a linear cascade, rad/s in an annulus
+  double tip_gap = 0;
+  double lean = 0;
+  double sweep = 0;
+  double axial_offset = 0;
+  Shape nodes;  ///< the row's own, or else the mesh's
+};
+
+/// Spanwise variation at the inlet. `span` rises from 0 to 1; any other column is as long, or empty.
+struct InletProfile {
+  std::vector<double> span;
+  std::vector<double> velocity_ratio;
+  std::vector<double> total_pressure;     ///< Pa, also when given as a ratio
+  std::vector<double> total_temperature;  ///< K, also when given as a ratio
+  std::vector<double> flow_angle;
+};
+
+struct InletInput {
+  double total_pressure = 0;
+  double total_temperature = 0;
+  double flow_angle = 0;
+  std::optional<double> tangential_velocity;  ///< takes the place of flow_angle
+  std::optional<double> mach;                 ///< only for an inflow whose axial part is supersonic
+  InletProfile profile;
+};
+
+struct OutletInput {
+  enum class Kind { isentropic_mach, static_pressure, mass_flow };
+  Kind kind = Kind::static_pressure;
+  double value = 0;
+};
+
+/// Lengths ahead of the first row and behind the last, in axial chords.
+struct MeshInput {
+  double upstream = 1;
+  double downstream = 1;
+};
+
+enum class Scheme { accurate, classic };
+
+/// What is left out is the solver's to choose.
+struct SolverInput {
+  Scheme scheme = Scheme::accurate;
+  std::optional<int> levels;  ///< 1 is multigrid off
+  std::optional<int> max_steps;
+  std::optional<double> cfl;
+  double tolerance = 1;  ///< multiplies the drift in each figure that still counts as converged
+  double smoothing = 1;  ///< multiplies the scheme's background smoothing
+  double spanwise_mixing = 0.034;
+};
+
+struct OutputInput {
+  bool fields = true;
+  bool report = true;
+  double checkpoint_seconds = 300;  ///< 0 for none
+};
+
+struct Case {
+  std::string name;
+  GasInput gas;
+  PassageInput passage;
+  std::vector<RowInput> rows;
+  InletInput inlet;
+  OutletInput outlet;
+  MeshInput mesh;
+  SolverInput solver;
+  OutputInput output;
+
+  std::string resolved_text;                  ///< YAML that gives this same case with no other file
+  std::vector<std::string> warnings;          ///< likely slips that are not errors
+  std::map<std::string, std::string> places;  ///< dotted key to "file:line", or to "--set"
+
+  /// "file:line: key", to start a message about a dotted key such as "rows.0.pitch".
+  std::string where(const std::string& key) const {
+    const auto place = places.find(key);
+    return place == places.end() ? key : place->second + ": " + key;
+  }
+};
+
+}  // namespace bladerow

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/case.hpp"
+
+namespace bladerow {
+
+/// Reads and validates a case, after applying each "dotted.key=value" setting.
+/// Throws one InputError that lists every fault found.
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& settings = {});
+
+/// The same for text in memory. `file` names it in messages, and paths in it are relative to that file.
+Case parse_case(const std::string& text, const std::filesystem::path& file,
+                const std::vector<std::string>& settings = {});
+
+}  // namespace bladerow

@@ -1,0 +1,1 @@
+bladerow_library(mesh)

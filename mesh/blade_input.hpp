@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "mesh/vector.hpp"
+
+// The ways in which a blade is described. Lengths are in m and angles in rad.
+namespace bladerow {
+
+enum class Fit { smooth, exact, linear };
+enum class TrailingEdge { cusp, as_given };
+
+/// Points round a section, already scaled and staggered. They may run either way from any start, be open or
+/// closed, and repeat.
+struct Outline {
+  std::vector<Vec2> points;
+  Fit fit = Fit::smooth;
+};
+
+/// A section to generate. What is left out is chosen to suit the angles and the pitch.
+struct SectionDesign {
+  double axial_chord = 0;
+  double inlet_angle = 0;
+  double exit_angle = 0;
+  std::optional<double> stagger;
+  std::optional<double> max_thickness;
+  std::optional<double> throat;
+  std::optional<double> leading_edge_radius;
+  std::optional<double> trailing_edge_radius;
+};
+
+/// Generated sections at rising fractions of the span, to be lofted.
+struct StackedDesigns {
+  std::vector<double> spans;
+  std::vector<SectionDesign> designs;
+};
+
+/// A 3D blade as one Cartesian loop of points for each section, hub first. Loops are as loose as outlines.
+struct StackedLoops {
+  std::vector<std::vector<Vec3>> loops;
+  Fit fit = Fit::smooth;
+};
+
+/// std::monostate is an empty passage.
+using BladeInput = std::variant<std::monostate, Outline, SectionDesign, StackedDesigns, StackedLoops>;
+
+}  // namespace bladerow

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+
+// Marks a pointwise function that both the CPU and the GPU compile.
+#ifdef __CUDACC__
+#define BLADEROW_INLINE __host__ __device__ __forceinline__
+#else
+#define BLADEROW_INLINE inline __attribute__((always_inline))
+#endif
+
+namespace bladerow {
+
+/// One degree, in radians.
+inline constexpr double degree = std::numbers::pi / 180;
+
+struct Vec2 {
+  double x = 0;
+  double y = 0;
+
+  friend Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+  friend Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+  friend Vec2 operator*(double s, Vec2 a) { return {s * a.x, s * a.y}; }
+  friend bool operator==(Vec2 a, Vec2 b) = default;
+};
+
+inline double dot(Vec2 a, Vec2 b) { return a.x * b.x + a.y * b.y; }
+inline double cross(Vec2 a, Vec2 b) { return a.x * b.y - a.y * b.x; }
+inline double norm(Vec2 a) { return std::sqrt(dot(a, a)); }
+
+template <class Real>
+struct Vector3 {
+  Real x{};
+  Real y{};
+  Real z{};
+
+  friend BLADEROW_INLINE Vector3 operator+(const Vector3& a, const Vector3& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+  }
+  friend BLADEROW_INLINE Vector3 operator-(const Vector3& a, const Vector3& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+  }
+  friend BLADEROW_INLINE Vector3 operator*(Real s, const Vector3& a) { return {s * a.x, s * a.y, s * a.z}; }
+};
+
+using Vec3 = Vector3<double>;
+
+template <class Real>
+BLADEROW_INLINE Real dot(const Vector3<Real>& a, const Vector3<Real>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+template <class Real>
+BLADEROW_INLINE Vector3<Real> cross(const Vector3<Real>& a, const Vector3<Real>& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+template <class Real>
+BLADEROW_INLINE Real norm(const Vector3<Real>& a) {
+  return std::sqrt(dot(a, a));
+}
+
+/// Turns a vector about +x, right-handed, by the angle that has this cosine and sine.
+template <class Real>
+BLADEROW_INLINE Vector3<Real> turn_about_x(const Vector3<Real>& a, Real cosine, Real sine) {
+  return {a.x, cosine * a.y - sine * a.z, sine * a.y + cosine * a.z};
+}
+
+}  // namespace bladerow

@@ -1,0 +1,1 @@
+bladerow_library(physics bladerow_mesh)

@@ -1,0 +1,1 @@
+bladerow_library(backends bladerow_solver bladerow_cuda)

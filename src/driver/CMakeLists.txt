@@ -1,0 +1,1 @@
+bladerow_library(driver bladerow_backends bladerow_post)

@@ -1,0 +1,1 @@
+bladerow_library(post bladerow_io bladerow_cuda)
