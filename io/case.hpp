@@ -25,6 +25,22 @@ struct PassageInput {
   bool annular() const { return !hub.empty(); }
 };
 
+/// A reading on a blade's surface. Of each pair of optionals at least one is there.
+struct MeasuredPoint {
+  std::optional<double> x;  ///< axial position in the blade's own coordinates, before any axial_offset
+  std::optional<double> x_over_cx;
+  std::optional<double> isentropic_mach;
+  std::optional<double> pressure;
+  std::optional<double> span;  ///< 0 to 1
+  std::string side;            ///< "upper", "lower", "suction", "pressure", or empty if not given
+};
+
+/// One file of readings, to be drawn over the computed distribution.
+struct MeasuredSeries {
+  std::string label;  ///< a user's text; the file's stem by default
+  std::vector<MeasuredPoint> points;
+};
+
 struct RowInput {
   std::string name;
   BladeInput blade;
@@ -37,6 +53,7 @@ struct RowInput {
   double sweep = 0;
   double axial_offset = 0;
   Shape nodes;  ///< the row's own, or else the mesh's
+  std::vector<MeasuredSeries> measured;
 };
 
 /// Spanwise variation at the inlet. `span` rises from 0 to 1; any other column is as long, or empty.
@@ -46,6 +63,7 @@ struct InletProfile {
   std::vector<double> total_pressure;     ///< Pa, also when given as a ratio
   std::vector<double> total_temperature;  ///< K, also when given as a ratio
   std::vector<double> flow_angle;
+  std::vector<double> tangential_velocity;  ///< takes the place of any flow angle; never with that column
 };
 
 struct InletInput {
@@ -82,10 +100,18 @@ struct SolverInput {
   double spanwise_mixing = 0.034;
 };
 
+/// The reader does not know the fields' names: whoever draws the surface checks them.
+struct IsosurfaceInput {
+  std::string field;            ///< letters, digits and underscores
+  std::optional<double> level;  ///< SI; chosen to suit the flow if absent
+};
+
 struct OutputInput {
   bool fields = true;
   bool report = true;
-  double checkpoint_seconds = 300;  ///< 0 for none
+  double checkpoint_seconds = 300;           ///< 0 for none
+  std::vector<Vec3> streamline_seeds;        ///< Cartesian; empty for the default seeds
+  std::vector<IsosurfaceInput> isosurfaces;  ///< empty for the default surface
 };
 
 struct Case {
@@ -100,6 +126,7 @@ struct Case {
   OutputInput output;
 
   std::string resolved_text;                  ///< YAML that gives this same case with no other file
+  std::string display_text;                   ///< the same to be read by people, with long tables left out
   std::vector<std::string> warnings;          ///< likely slips that are not errors
   std::map<std::string, std::string> places;  ///< dotted key to "file:line", or to "--set"
 
