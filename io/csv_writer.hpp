@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace bladerow {
+
+/// Text, or a number. A number that is not finite is an empty cell.
+using CsvCell = std::variant<std::string, double>;
+
+/// A user's text as one cell that no spreadsheet takes for a formula.
+std::string csv_text(std::string_view text);
+
+/// One line, with its line feed. Numbers keep ten significant figures.
+std::string csv_line(const std::vector<CsvCell>& cells);
+
+}  // namespace bladerow

@@ -1,0 +1,147 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <vector>
+
+// What a designer reads off a solution, as plain data. SI units, with angles in degrees.
+namespace bladerow {
+
+/// The value of a figure that does not apply. It is null in JSON and an empty cell in CSV.
+inline constexpr double no_figure = std::numeric_limits<double>::quiet_NaN();
+
+/// One state that stands for a plane or a pitchwise line, in one frame.
+struct MeanState {
+  double total_pressure = no_figure;
+  double total_temperature = no_figure;
+  double static_pressure = no_figure;
+  double static_temperature = no_figure;
+  double mach = no_figure;
+  double flow_angle = no_figure;
+  double velocity = no_figure;  ///< the size of the mean velocity vector
+  double tangential_velocity = no_figure;
+};
+
+/// The inherited state is absolute. Its static pressure is area-averaged and the rest is mass-averaged.
+struct PlaneFigures : MeanState {
+  double mass_flow = no_figure;  ///< per passage (and metre of span in 2D), or for the whole annulus
+  MeanState relative;            ///< the same in the row's frame
+  MeanState mixed_out;  ///< the uniform absolute state with the same mass, momentum and energy fluxes
+  double reverse_flow_area = 0;  ///< fraction of the area through which the flow runs upstream
+};
+
+/// Losses are in the row's own frame. Blade figures are at mid-span, and absent with no blade.
+struct RowFigures {
+  std::string name;
+  bool moving = false;
+  PlaneFigures inlet;
+  PlaneFigures outlet;
+
+  double loss_coefficient = no_figure;
+  double compressor_loss_coefficient = no_figure;
+  double mixed_out_loss_coefficient = no_figure;
+  double mixed_out_compressor_loss_coefficient = no_figure;
+  double total_pressure_ratio = no_figure;
+  double total_temperature_ratio = no_figure;
+  double static_pressure_ratio = no_figure;
+  double turning = no_figure;    ///< exit minus inlet flow angle
+  double incidence = no_figure;  ///< positive where it adds to the turning
+  double deviation = no_figure;  ///< positive where the flow turns less than the metal
+
+  double axial_force = no_figure;  ///< of the flow on one blade; per metre of span in 2D
+  double tangential_force = no_figure;
+  double torque = no_figure;  ///< of the flow on all the blades of an annular row, about +x
+  double zweifel_coefficient = no_figure;
+  double axial_chord = no_figure;
+  double chord = no_figure;
+  double pitch = no_figure;  ///< m, in an annulus too
+  double throat = no_figure;
+  double throat_area = no_figure;  ///< for as many passages as mass_flow
+  std::string suction_side;        ///< "upper" or "lower"; empty with no blade
+  double peak_isentropic_mach = no_figure;
+  double peak_x_over_cx = no_figure;
+  double surface_diffusion = no_figure;  ///< 1 - exit speed / peak surface speed, both isentropic
+  double diffusion_factor = no_figure;   ///< Lieblein's
+  double de_haller_number = no_figure;
+
+  // Moving rows only.
+  double power = no_figure;  ///< from the force on the blades, positive into the flow
+  double power_from_enthalpy = no_figure;
+  double isentropic_efficiency = no_figure;
+  double rothalpy_change = no_figure;  ///< outlet minus inlet, over the inlet total enthalpy
+  double reaction = no_figure;         ///< the row's share of its stage's change in static enthalpy
+  double flow_coefficient = no_figure;
+  double loading_coefficient = no_figure;
+
+  /// Whether the compressor coefficients are the ones that count.
+  bool pressure_rises() const { return static_pressure_ratio > 1; }
+};
+
+/// Downstream minus upstream flux. Momenta are over the size of the upstream momentum flux, pressure
+/// included.
+struct MixingPlaneFigures {
+  double mass_mismatch = no_figure;
+  double axial_momentum_mismatch = no_figure;
+  double tangential_momentum_mismatch = no_figure;  ///< angular momentum in an annulus
+  double spanwise_momentum_mismatch = no_figure;
+  double energy_mismatch = no_figure;
+};
+
+struct Figures {
+  PlaneFigures inlet;
+  PlaneFigures outlet;
+  double mass_imbalance = no_figure;
+  double total_pressure_ratio = no_figure;
+  double total_temperature_ratio = no_figure;
+
+  /// The outlet's static pressure as the case sets it: the mean at the hub in an annulus, else over the area.
+  double back_pressure = no_figure;
+  double requested_back_pressure = no_figure;  ///< absent with a mass-flow target
+
+  // Only when no row moves.
+  double exit_isentropic_mach = no_figure;
+  double loss_coefficient = no_figure;
+  double compressor_loss_coefficient = no_figure;
+  double mixed_out_loss_coefficient = no_figure;
+  double mixed_out_compressor_loss_coefficient = no_figure;
+
+  // Only when a row moves.
+  double power = no_figure;
+  double power_from_enthalpy = no_figure;
+  double isentropic_efficiency = no_figure;  ///< total to total
+  double total_to_static_efficiency = no_figure;
+
+  std::vector<RowFigures> rows;
+  std::vector<MixingPlaneFigures> mixing_planes;  ///< one fewer than the rows
+
+  /// The case's, the run's, and those that the figures raise, each once.
+  std::vector<std::string> warnings;
+
+  bool pressure_rises() const { return outlet.static_pressure > inlet.static_pressure; }
+};
+
+/// A row of surface.csv. In an annulus y is r theta.
+struct SurfacePoint {
+  double x = 0;
+  double x_over_cx = 0;
+  double y = 0;
+  double pressure = 0;
+  double isentropic_mach = 0;
+  double pressure_coefficient = 0;  ///< (p - p1) / (p01 - p1), in the row's frame at this span
+};
+
+/// Both sides of one blade at one span, each from the leading edge to the trailing edge.
+struct SurfaceDistribution {
+  std::string row;
+  double span = 0.5;
+  std::vector<SurfacePoint> upper;
+  std::vector<SurfacePoint> lower;
+};
+
+/// The averages along one pitchwise line. Its mass_flow is that line's share.
+struct SpanPoint : PlaneFigures {
+  double span = 0;
+  double loss_coefficient = no_figure;  ///< as the field of that name
+};
+
+}  // namespace bladerow

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Everything here throws MachineError, naming the file and the cause, if the disk fails it.
+namespace bladerow {
+
+/// Writes the pieces one after another, straight to `file`. Give it a path from StagedFiles.
+void write_file(const std::filesystem::path& file, std::initializer_list<std::string_view> pieces);
+
+/// Writes a file aside and renames it, so that a reader sees the old one or the new one. Makes missing
+/// folders.
+void replace_file(const std::filesystem::path& file, std::string_view contents);
+
+/// Throws unless files can be made in this folder. Leaves nothing behind, not even the folder.
+void require_writable(const std::filesystem::path& folder);
+
+/// Files that are written aside, and take their names in a folder only once all are whole and on the disk.
+/// Without a commit the folder stays as it was.
+class StagedFiles {
+ public:
+  explicit StagedFiles(std::filesystem::path folder);
+  ~StagedFiles();
+  StagedFiles(const StagedFiles&) = delete;
+  StagedFiles& operator=(const StagedFiles&) = delete;
+
+  /// Where to write the file that will get this name.
+  std::filesystem::path add(const std::string& name);
+
+  const std::vector<std::string>& names() const { return names_; }
+
+  /// Waits until all are on the disk: the last point at which a full disk can show.
+  void flush();
+
+  /// Flushes, then renames the files in the order in which they were added.
+  void commit();
+
+ private:
+  std::filesystem::path folder_;
+  std::filesystem::path aside_;
+  int lock_ = -1;
+  std::vector<std::string> names_;
+};
+
+}  // namespace bladerow

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/figures.hpp"
+#include "io/solution.hpp"
+#include "src/post/fields.hpp"
+
+// Results to files. Each function writes all its files aside before it renames any, so one that throws
+// MachineError leaves the old result as it was. Several threads may write to different folders at once.
+namespace bladerow {
+
+/// Call this before the first step; it writes nothing. Throws InputError if the case asks for a field that
+/// does not exist, and MachineError if the folder cannot be written.
+void check_output(const Case& setup, const std::filesystem::path& folder);
+
+struct WrittenResults {
+  Figures figures;                 ///< left empty by a diverged run
+  std::vector<std::string> files;  ///< their names in the folder
+  std::vector<std::string> notes;  ///< such as that an earlier result went to previous/
+  double total_seconds = 0;        ///< the record's, plus the time that the writing took
+};
+
+/// Every output of `run` that the case's output keys and the status call for. The GPU helps if it did the
+/// solve. An interrupted run writes solution.cgns even with fields switched off.
+WrittenResults write_results(const Solution& solution, const std::filesystem::path& folder);
+
+/// Writes checkpoint.cgns, which touches no result. The next write_results removes it, unless that run
+/// diverged.
+void write_checkpoint(const Solution& solution, const std::filesystem::path& folder);
+
+/// Writes mesh.cgns.
+void write_mesh(const Case& setup, const Mesh& mesh, const std::filesystem::path& folder);
+
+struct PostOptions {
+  Processor processor = Processor::cpu;
+  int passages = 1;  ///< more than one also writes passages.cgns, and repeats the lines and surfaces
+};
+
+/// For `post`: the report, streamlines, isosurfaces and view.py of a solution read from the file `stored`,
+/// which is left alone. Change solution.setup.output first to ask for other seeds or surfaces, or for no
+/// report.
+WrittenResults write_post(const Solution& solution, const std::filesystem::path& stored,
+                          const std::filesystem::path& folder, const PostOptions& options = {});
+
+}  // namespace bladerow

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "io/figures.hpp"
+#include "io/solution.hpp"
+
+namespace bladerow {
+
+/// Everything in summary.json that comes from the flow. It reads only boundary nodes, so it is cheap.
+Figures compute_figures(const Solution& solution);
+
+/// Averages over the mesh plane `i` of a row.
+PlaneFigures plane_figures(const Solution& solution, std::size_t row, int i);
+
+/// Pitchwise averages on that plane, hub first.
+std::vector<SpanPoint> span_profile(const Solution& solution, std::size_t row, int i);
+
+/// The blade's pressure at a fraction of the span, between mesh lines. Both sides are empty with no blade.
+SurfaceDistribution surface_distribution(const Solution& solution, std::size_t row, double span);
+
+/// All of surface.csv: each bladed row at 0.1, 0.5 and 0.9 of the span, or at 0.5 in 2D.
+std::vector<SurfaceDistribution> surface_distributions(const Solution& solution);
+
+}  // namespace bladerow
