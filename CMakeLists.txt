@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(bladerow VERSION 1.0.0 DESCRIPTION "3D Euler solver for turbomachinery blade rows" LANGUAGES C CXX)
 
 option(BLADEROW_CUDA "Build the CUDA backend if the toolkit is found" ON)
-option(BLADEROW_TESTS "Build the tests" ON)
+option(BLADEROW_TESTS "Build the tests if their libraries are found" ON)
+option(BLADEROW_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(BLADEROW_WERROR "Treat compiler warnings as errors" OFF)
 set(BLADEROW_DATA "" CACHE PATH "Folder of public blade data; tests that need it are skipped without it")
 
@@ -18,10 +19,26 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(BLADEROW_CUDA)
   include(CheckLanguage)
+  if(NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX}) # NVIDIA's installer leaves nvcc off the PATH
+    unset(CMAKE_CUDA_COMPILER CACHE)
+    find_program(BLADEROW_NVCC nvcc PATHS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
+    if(BLADEROW_NVCC)
+      set(ENV{CUDACXX} ${BLADEROW_NVCC})
+    endif()
+  endif()
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-      set(CMAKE_CUDA_ARCHITECTURES 90)
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+  endif()
+  if(nvcc_version MATCHES "release (1[2-9]|[2-9][0-9])\\.")
+    if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS}) # this machine's card, or an H100
+      execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                      OUTPUT_VARIABLE capability ERROR_QUIET)
+      set(architecture 90)
+      if(capability MATCHES "^([0-9]+)\\.([0-9])")
+        set(architecture ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+      endif()
+      set(CMAKE_CUDA_ARCHITECTURES ${architecture} CACHE STRING "GPU architectures to compile for")
     endif()
     enable_language(CUDA)
     if(CMAKE_VERSION VERSION_LESS 3.25.2) # which does not know that nvcc has C++20
@@ -31,10 +48,11 @@ if(BLADEROW_CUDA)
     set(CMAKE_CUDA_STANDARD 20)
     set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   else()
-    message(STATUS "No CUDA toolkit found: building the CPU backends only")
+    message(STATUS "No CUDA Toolkit 12 or later found: building the CPU backends only")
     set(BLADEROW_CUDA OFF)
   endif()
 endif()
+set(BLADEROW_BUILT_WITH_CUDA ${BLADEROW_CUDA} CACHE INTERNAL "")
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(fmt REQUIRED)
@@ -48,6 +66,13 @@ target_compile_options(bladerow_options INTERFACE
   "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:${BLADEROW_WERROR}>>:-Werror>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${BLADEROW_WERROR}>>:--Werror=all-warnings>")
 target_link_libraries(bladerow_options INTERFACE OpenMP::OpenMP_CXX fmt::fmt)
+
+if(BLADEROW_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS")
+  target_compile_options(bladerow_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=address,undefined;-fno-sanitize-recover=all>")
+  target_link_options(bladerow_options INTERFACE -fsanitize=address,undefined)
+endif()
 
 # The library bladerow_<name>, made of every source file under the calling folder.
 function(bladerow_library name)
@@ -66,6 +91,13 @@ foreach(folder mesh physics bc cuda io src/solver src/backends src/post src/driv
 endforeach()
 
 if(BLADEROW_TESTS)
-  enable_testing()
-  add_subdirectory(tests)
+  find_package(GTest QUIET)
+  find_package(Boost QUIET COMPONENTS context)
+  find_library(RAPIDCHECK_LIBRARY rapidcheck)
+  if(TARGET GTest::gmock AND TARGET Boost::context AND RAPIDCHECK_LIBRARY)
+    enable_testing()
+    add_subdirectory(tests)
+  else()
+    message(STATUS "No tests: they need GoogleTest, GoogleMock, RapidCheck and Boost.Context")
+  endif()
 endif()

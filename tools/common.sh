@@ -6,7 +6,9 @@ build=${BLADEROW_BUILD:-$root/build}
 
 build_packages=(g++ cmake ninja-build libcgns-dev libhdf5-dev libyaml-cpp-dev libboost-program-options-dev
   libfmt-dev nlohmann-json3-dev libeigen3-dev libpng-dev zlib1g-dev libstb-dev libopenmpi-dev openmpi-bin)
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev cgns-convert python3)
+# shellcheck disable=SC2034  # for the scripts that source this one
+test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
+  cgns-convert python3)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {
@@ -32,9 +34,6 @@ install_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-install_for_build() { install_packages "${build_packages[@]}" "$@"; }
-install_for_tests() { install_for_build "${test_packages[@]}" "$@"; }
-
 # Whether CMake found this optional part: CUDA or MPI.
 built_with() { grep -qs "^BLADEROW_BUILT_WITH_$1:INTERNAL=ON" "$build/CMakeCache.txt"; }
 
@@ -50,5 +49,4 @@ configure() {
   fi
 }
 
-# Builds everything, or what the options of "cmake --build" name.
-compile() { cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@"; }
+build_target() { cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1"; }
