@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "io/input/table.hpp"
+#include "mesh/blade_input.hpp"
+
+// Tables of geometry. Lengths come back in metres.
+namespace bladerow::input {
+
+struct ProfileTable {
+  std::vector<Vec2> points;     ///< in order round the section
+  std::optional<double> pitch;  ///< from a MISES file
+  const Unit* unit = nullptr;   ///< that the lengths were taken to be in
+};
+
+/// A loop of x, y; two surfaces, one after the other or side by side; or a Selig, Lednicer or MISES file.
+/// `polygon` allows the long sides that in a curved outline would mean a stray point or a missing part.
+ProfileTable parse_profile(const TableSource& source, bool polygon);
+
+/// One Cartesian loop for each section, hub first.
+std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool annular);
+
+/// A hub or casing line as x, r with x rising.
+std::vector<Vec2> parse_annulus_line(const TableSource& source);
+
+}  // namespace bladerow::input
