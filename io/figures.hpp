@@ -26,7 +26,9 @@ struct MeanState {
 struct PlaneFigures : MeanState {
   double mass_flow = no_figure;  ///< per passage (and metre of span in 2D), or for the whole annulus
   MeanState relative;            ///< the same in the row's frame
-  MeanState mixed_out;  ///< the uniform absolute state with the same mass, momentum and energy fluxes
+  /// The uniform state with the same mass, momentum and energy fluxes. An annulus is mixed at each radius.
+  MeanState mixed_out;
+  MeanState relative_mixed_out;
   double reverse_flow_area = 0;  ///< fraction of the area through which the flow runs upstream
 };
 
@@ -69,7 +71,7 @@ struct RowFigures {
   double power_from_enthalpy = no_figure;
   double isentropic_efficiency = no_figure;
   double rothalpy_change = no_figure;  ///< outlet minus inlet, over the inlet total enthalpy
-  double reaction = no_figure;         ///< the row's share of its stage's change in static enthalpy
+  double reaction = no_figure;         ///< the row's change in static enthalpy over that in total enthalpy
   double flow_coefficient = no_figure;
   double loading_coefficient = no_figure;
 
@@ -87,6 +89,7 @@ struct MixingPlaneFigures {
   double energy_mismatch = no_figure;
 };
 
+/// In a linear or 2D stage, the overall mass flows and powers are for one passage of the first row.
 struct Figures {
   PlaneFigures inlet;
   PlaneFigures outlet;

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/descriptor.hpp"
+
 // Everything here throws MachineError, naming the file and the cause, if the disk fails it.
 namespace bladerow {
 
@@ -20,7 +22,7 @@ void replace_file(const std::filesystem::path& file, std::string_view contents);
 void require_writable(const std::filesystem::path& folder);
 
 /// Files that are written aside, and take their names in a folder only once all are whole and on the disk.
-/// Without a commit the folder stays as it was.
+/// Without a commit the folder stays as it was. A second one for the same folder waits for the first to go.
 class StagedFiles {
  public:
   explicit StagedFiles(std::filesystem::path folder);
@@ -31,6 +33,7 @@ class StagedFiles {
   /// Where to write the file that will get this name.
   std::filesystem::path add(const std::string& name);
 
+  const std::filesystem::path& folder() const { return folder_; }
   const std::vector<std::string>& names() const { return names_; }
 
   /// Waits until all are on the disk: the last point at which a full disk can show.
@@ -42,8 +45,9 @@ class StagedFiles {
  private:
   std::filesystem::path folder_;
   std::filesystem::path aside_;
-  int lock_ = -1;
+  Descriptor lock_;
   std::vector<std::string> names_;
+  std::size_t flushed_ = 0;
 };
 
 }  // namespace bladerow

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -16,6 +17,11 @@ struct Shape {
   BLADEROW_INLINE std::size_t nodes() const { return static_cast<std::size_t>(ni) * nj * nk; }
   BLADEROW_INLINE std::size_t index(int i, int j, int k) const {
     return (static_cast<std::size_t>(k) * nj + j) * ni + i;
+  }
+  /// The inverse of index().
+  BLADEROW_INLINE std::array<int, 3> indices(std::size_t node) const {
+    const std::size_t line = node / ni;
+    return {static_cast<int>(node % ni), static_cast<int>(line % nj), static_cast<int>(line / nj)};
   }
   friend bool operator==(const Shape&, const Shape&) = default;
 };

@@ -1,0 +1,174 @@
+#include "io/summary.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "io/status_name.hpp"
+
+namespace bladerow {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Numbers = std::initializer_list<std::pair<const char*, double>>;
+
+constexpr int summary_format = 1;
+
+/// Those that are not finite come out as null.
+void add(Json& object, Numbers numbers) {
+  for (const auto& [name, value] : numbers) object[name] = value;
+}
+
+Json object_of(Numbers numbers) {
+  Json object;
+  add(object, numbers);
+  return object;
+}
+
+void add_state(Json& object, const MeanState& state) {
+  add(object, {{"total_pressure", state.total_pressure},
+               {"total_temperature", state.total_temperature},
+               {"static_pressure", state.static_pressure},
+               {"static_temperature", state.static_temperature},
+               {"mach", state.mach},
+               {"flow_angle", state.flow_angle},
+               {"velocity", state.velocity},
+               {"tangential_velocity", state.tangential_velocity}});
+}
+
+Json plane_json(const PlaneFigures& plane, bool moving) {
+  Json object = object_of({{"mass_flow", plane.mass_flow}});
+  add_state(object, plane);
+  add(object, {{"reverse_flow_area", plane.reverse_flow_area}});
+  add_state(object["mixed_out"], plane.mixed_out);
+  if (moving) {
+    add_state(object["relative"], plane.relative);
+    add_state(object["relative_mixed_out"], plane.relative_mixed_out);
+  }
+  return object;
+}
+
+/// What a row and the whole machine both have.
+template <class Source>
+void add_performance(Json& object, const Source& source, bool moving) {
+  add(object, {{"loss_coefficient", source.loss_coefficient},
+               {"compressor_loss_coefficient", source.compressor_loss_coefficient},
+               {"mixed_out_loss_coefficient", source.mixed_out_loss_coefficient},
+               {"mixed_out_compressor_loss_coefficient", source.mixed_out_compressor_loss_coefficient},
+               {"total_pressure_ratio", source.total_pressure_ratio},
+               {"total_temperature_ratio", source.total_temperature_ratio}});
+  if (!moving) return;
+  add(object, {{"power", source.power},
+               {"power_from_enthalpy", source.power_from_enthalpy},
+               {"isentropic_efficiency", source.isentropic_efficiency}});
+}
+
+Json row_json(const RowFigures& row, const Shape& shape) {
+  Json object;
+  object["name"] = row.name;
+  object["moving"] = row.moving;
+  object["nodes"] =
+      shape.nk == 1 ? std::vector{shape.ni, shape.nj} : std::vector{shape.ni, shape.nj, shape.nk};
+  object["inlet"] = plane_json(row.inlet, row.moving);
+  object["outlet"] = plane_json(row.outlet, row.moving);
+  add_performance(object, row, row.moving);
+  if (row.moving) {
+    add(object, {{"rothalpy_change", row.rothalpy_change},
+                 {"reaction", row.reaction},
+                 {"flow_coefficient", row.flow_coefficient},
+                 {"loading_coefficient", row.loading_coefficient}});
+  }
+  add(object, {{"static_pressure_ratio", row.static_pressure_ratio},
+               {"turning", row.turning},
+               {"incidence", row.incidence},
+               {"deviation", row.deviation},
+               {"axial_force", row.axial_force},
+               {"tangential_force", row.tangential_force},
+               {"torque", row.torque},
+               {"zweifel_coefficient", row.zweifel_coefficient},
+               {"axial_chord", row.axial_chord},
+               {"chord", row.chord},
+               {"pitch", row.pitch},
+               {"throat", row.throat},
+               {"throat_area", row.throat_area},
+               {"peak_isentropic_mach", row.peak_isentropic_mach},
+               {"peak_x_over_cx", row.peak_x_over_cx},
+               {"surface_diffusion", row.surface_diffusion},
+               {"diffusion_factor", row.diffusion_factor},
+               {"de_haller_number", row.de_haller_number}});
+  object["suction_side"] = row.suction_side.empty() ? Json() : Json(row.suction_side);
+  return object;
+}
+
+Json run_json(const Solution& solution, double total_seconds) {
+  const RunRecord& record = solution.record;
+  std::size_t nodes = 0;
+  for (const Block& block : solution.mesh) nodes += block.shape.nodes();
+  Json object;
+  object["format"] = summary_format;
+  object["name"] = solution.setup.name;
+  object["status"] = status_name(record.status);
+  if (!record.message.empty()) object["message"] = record.message;
+  object["version"] = BLADEROW_VERSION;
+  object["backend"] = record.backend;
+  object["device"] = record.device;
+  object["precision"] = record.precision;
+  object["scheme"] = solution.setup.solver.scheme == Scheme::classic ? "classic" : "accurate";
+  object["nodes"] = nodes;
+  object["steps"] = record.steps;
+  object["work_units"] = record.work_units;
+  object["seconds"] = object_of({{"total", total_seconds}, {"solve", record.solve_seconds}});
+  return object;
+}
+
+const char* mass_flow_basis(const Block& block) {
+  if (block.annular) return "whole annulus";
+  return block.two_dimensional() ? "per passage and metre of span" : "per passage";
+}
+
+}  // namespace
+
+std::string summary_json(const Solution& solution, const Figures& figures, double total_seconds) {
+  Json summary = run_json(solution, total_seconds);
+  const bool moving = std::ranges::any_of(figures.rows, &RowFigures::moving);
+  summary["mass_flow_basis"] = mass_flow_basis(solution.mesh.front());
+  summary["inlet"] = plane_json(figures.inlet, figures.rows.front().moving);
+  summary["outlet"] = plane_json(figures.outlet, figures.rows.back().moving);
+  add(summary, {{"mass_imbalance", figures.mass_imbalance}});
+  add_performance(summary, figures, moving);
+  if (moving) add(summary, {{"total_to_static_efficiency", figures.total_to_static_efficiency}});
+  add(summary, {{"back_pressure", figures.back_pressure},
+                {"requested_back_pressure", figures.requested_back_pressure},
+                {"exit_isentropic_mach", figures.exit_isentropic_mach}});
+
+  for (std::size_t row = 0; row < figures.rows.size(); ++row) {
+    summary["rows"].push_back(row_json(figures.rows[row], solution.mesh[row].shape));
+  }
+  summary["mixing_planes"] = Json::array();
+  for (const MixingPlaneFigures& plane : figures.mixing_planes) {
+    summary["mixing_planes"].push_back(
+        object_of({{"mass_mismatch", plane.mass_mismatch},
+                   {"axial_momentum_mismatch", plane.axial_momentum_mismatch},
+                   {"tangential_momentum_mismatch", plane.tangential_momentum_mismatch},
+                   {"spanwise_momentum_mismatch", plane.spanwise_momentum_mismatch},
+                   {"energy_mismatch", plane.energy_mismatch}}));
+  }
+  for (const Oscillation& moved : solution.record.oscillations) {
+    summary["oscillations"][moved.figure] = object_of({{"mean", moved.mean}, {"amplitude", moved.amplitude}});
+  }
+  summary["settings"] = solution.record.settings;
+  summary["warnings"] = figures.warnings;
+  return summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::optional<Status> read_summary_status(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return std::nullopt;
+  std::ifstream in(file);
+  const Json summary = Json::parse(in, nullptr, false);
+  const auto status = summary.find("status");
+  if (status == summary.end() || !status->is_string()) return std::nullopt;
+  return status_named(status->get<std::string>());
+}
+
+}  // namespace bladerow

@@ -1,0 +1,227 @@
+#include "src/post/blade_figures.hpp"
+
+#include <algorithm>
+
+#include "src/post/figures.hpp"
+#include "src/post/row_reference.hpp"
+
+namespace bladerow {
+namespace {
+
+bool has_blade(const Block& block) { return block.blade.trailing > block.blade.leading; }
+
+int mid_chord(const Block& block) { return (block.blade.leading + block.blade.trailing) / 2; }
+
+/// A fraction of the span, as a place between two mesh lines.
+class SpanStation {
+ public:
+  SpanStation(const Block& block, int i, double span) {
+    if (block.two_dimensional()) return;
+    const std::vector<double> spans = span_fractions(block, i);
+    above_ = static_cast<int>(std::lower_bound(spans.begin() + 1, spans.end() - 1, span) - spans.begin());
+    below_ = above_ - 1;
+    share_ = std::clamp((span - spans[below_]) / (spans[above_] - spans[below_]), 0.0, 1.0);
+  }
+
+  /// Interpolates a function of k.
+  template <class Value>
+  double operator()(const Value& value) const {
+    return std::lerp(value(below_), value(above_), share_);
+  }
+
+ private:
+  int below_ = 0;
+  int above_ = 0;
+  double share_ = 0;
+};
+
+double section_fact(const Block& block, const SpanStation& station, double SectionFacts::*fact) {
+  return station([&](int k) { return block.sections[k].*fact; });
+}
+
+double radius(const Vec3& point) { return std::hypot(point.y, point.z); }
+
+/// y or r theta of a node, with those of the lower side moved back a pitch, on to the same blade as the
+/// upper.
+double blade_y(const Block& block, int i, int j, int k) {
+  const Vec3& point = block.at(i, j, k);
+  const double back = j == 0 ? 0 : block.pitch;
+  if (!block.annular) return point.y - back;
+  const Vec3& edge = block.at(block.blade.leading, 0, 0);
+  const double near = std::atan2(edge.z, edge.y);
+  return radius(point) *
+         (near + std::remainder(std::atan2(point.z, point.y) - back - near, 2 * std::numbers::pi));
+}
+
+SurfaceDistribution distribution(const Solution& solution, std::size_t row, const RowReference& reference,
+                                 double span) {
+  const Block& block = solution.mesh[row];
+  SurfaceDistribution surface{solution.setup.rows[row].name, span};
+  if (!has_blade(block)) return surface;
+  const SpanStation station(block, mid_chord(block), span);
+  const double leading_x = section_fact(block, station, &SectionFacts::leading_x);
+  const double axial_chord = section_fact(block, station, &SectionFacts::trailing_x) - leading_x;
+  for (const int j : {0, block.shape.nj - 1}) {
+    for (int i = block.blade.leading; i <= block.blade.trailing; ++i) {
+      const auto node = [&](int k) { return block.shape.index(i, j, k); };
+      SurfacePoint point;
+      point.x = station([&](int k) { return block.at(i, j, k).x; });
+      point.x_over_cx = (point.x - leading_x) / axial_chord;
+      point.y = station([&](int k) { return blade_y(block, i, j, k); });
+      point.pressure = station([&](int k) { return node_state(solution, row, node(k)).pressure; });
+      point.isentropic_mach = station([&](int k) { return reference.isentropic_mach(node(k)); });
+      point.pressure_coefficient = station([&](int k) { return reference.pressure_coefficient(node(k)); });
+      (j == 0 ? surface.upper : surface.lower).push_back(point);
+    }
+  }
+  return surface;
+}
+
+/// Integrates the pressure over the wall faces as the solver does, each taking the mean of its corners.
+void add_forces(const Solution& solution, std::size_t row, RowFigures& figures) {
+  const Block& block = solution.mesh[row];
+  const int layers = block.two_dimensional() ? 1 : 2;
+  Vec3 force;
+  double torque = 0;
+  for (int k = 0; k + layers <= block.shape.nk; ++k) {
+    for (int i = block.blade.leading; i < block.blade.trailing; ++i) {
+      if (layers == 2 && !block.blade.wall_face(i, k)) continue;
+      for (const int j : {0, block.shape.nj - 1}) {
+        double pressure = 0;
+        Vec3 centre;
+        for (int corner = 0; corner < 2 * layers; ++corner) {
+          const std::size_t node = block.shape.index(i + corner % 2, j, k + corner / 2);
+          pressure += node_state(solution, row, node).pressure / (2 * layers);
+          centre = centre + (0.5 / layers) * block.points[node];
+        }
+        const Vec3 into_blade =
+            (j == 0 ? -1.0 : 1.0) * local_components(block, centre, face_area(block, Axis::j, i, j, k));
+        // A uniform pressure gives no pitchwise force, so leaving it out removes only the error of the
+        // facets.
+        const double pitchwise = (pressure - figures.inlet.static_pressure) * into_blade.y;
+        force = force + Vec3{pressure * into_blade.x, pitchwise, 0};
+        torque += radius(centre) * pitchwise;
+      }
+    }
+  }
+  figures.axial_force = force.x;
+  figures.tangential_force = force.y;
+  if (block.annular) figures.torque = quoted_passages(block) * torque;
+  if (figures.moving) figures.power = -block.speed * (block.annular ? figures.torque : force.y);
+}
+
+/// The integral over the span of a length of each section; over 1 m in 2D.
+template <class Length>
+double span_integral(const Block& block, const Length& length) {
+  if (block.two_dimensional()) return length(block.sections[0]);
+  const auto height = [&](int k) {
+    const Vec3& point = block.at(mid_chord(block), 0, k);
+    return block.annular ? radius(point) : point.z;
+  };
+  double sum = 0;
+  for (int k = 1; k < block.shape.nk; ++k) {
+    sum += (length(block.sections[k - 1]) + length(block.sections[k])) / 2 * (height(k) - height(k - 1));
+  }
+  return sum;
+}
+
+void add_geometry(const Block& block, RowFigures& figures) {
+  const SpanStation middle(block, mid_chord(block), 0.5);
+  const auto axial_chord = [](const SectionFacts& section) { return section.trailing_x - section.leading_x; };
+  figures.axial_chord = middle([&](int k) { return axial_chord(block.sections[k]); });
+  figures.chord = section_fact(block, middle, &SectionFacts::chord);
+  figures.throat = section_fact(block, middle, &SectionFacts::throat);
+  figures.pitch = block.pitch *
+                  middle([&](int k) { return block.annular ? radius(block.at(mid_chord(block), 0, k)) : 1; });
+  figures.throat_area = quoted_passages(block) *
+                        span_integral(block, [](const SectionFacts& section) { return section.throat; });
+  const double head = figures.inlet.relative.total_pressure - figures.outlet.static_pressure;
+  figures.zweifel_coefficient =
+      std::abs(figures.tangential_force) / (head * span_integral(block, axial_chord));
+}
+
+/// The relative state at mid-span of a plane: only what the mid-span figures need.
+MeanState mid_span_state(const Solution& solution, std::size_t row, int i) {
+  const SpanStation middle(solution.mesh[row], i, 0.5);
+  MeanState state;
+  for (double MeanState::*part :
+       {&MeanState::flow_angle, &MeanState::velocity, &MeanState::tangential_velocity}) {
+    state.*part = middle([&](int k) { return average_line(solution, row, i, k).figures.relative.*part; });
+  }
+  return state;
+}
+
+void add_velocity_triangles(const Solution& solution, std::size_t row, RowFigures& figures) {
+  const Block& block = solution.mesh[row];
+  const MeanState in = mid_span_state(solution, row, 0);
+  const MeanState out = mid_span_state(solution, row, block.shape.ni - 1);
+  const SpanStation middle(block, mid_chord(block), 0.5);
+  const double inlet_metal = section_fact(block, middle, &SectionFacts::inlet_metal_angle) / degree;
+  const double exit_metal = section_fact(block, middle, &SectionFacts::exit_metal_angle) / degree;
+  const double sense = exit_metal > inlet_metal ? -1 : 1;
+  figures.incidence = sense * (in.flow_angle - inlet_metal);
+  figures.deviation = sense * (out.flow_angle - exit_metal);
+  figures.de_haller_number = out.velocity / in.velocity;
+  const double swirl_change = std::abs(out.tangential_velocity - in.tangential_velocity);
+  figures.diffusion_factor =
+      1 - figures.de_haller_number + swirl_change * figures.pitch / (2 * figures.chord * in.velocity);
+}
+
+void add_surface_peak(const Solution& solution, std::size_t row, RowFigures& figures) {
+  const SurfaceDistribution surface = surface_distribution(solution, row, 0.5);
+  double lift = 0;
+  for (std::size_t n = 1; n < surface.upper.size(); ++n) {
+    lift += (surface.lower[n].pressure - surface.upper[n].pressure) *
+            (surface.upper[n].x - surface.upper[n - 1].x);
+  }
+  figures.suction_side = lift >= 0 ? "upper" : "lower";
+  SurfacePoint peak = surface.upper.front();
+  for (const auto* side : {&surface.upper, &surface.lower}) {
+    for (const SurfacePoint& point : *side) {
+      if (point.x_over_cx <= 1 && point.isentropic_mach > peak.isentropic_mach) peak = point;
+    }
+  }
+  figures.peak_isentropic_mach = peak.isentropic_mach;
+  figures.peak_x_over_cx = peak.x_over_cx;
+
+  const Block& block = solution.mesh[row];
+  const GasInput& gas = solution.setup.gas;
+  const auto line = [&](int i, int k) { return average_line(solution, row, i, k); };
+  const int last = block.shape.ni - 1;
+  const double exit_mach = SpanStation(block, last, 0.5)([&](int k) {
+    const PlaneAverage outlet = line(last, k);
+    return isentropic_mach(gas, ideal_exit_total_pressure(line(0, k), outlet),
+                           outlet.figures.static_pressure);
+  });
+  const auto speed = [&](double mach) { return mach / std::sqrt(1 + (gas.gamma - 1) / 2 * mach * mach); };
+  figures.surface_diffusion = 1 - speed(exit_mach) / speed(peak.isentropic_mach);
+}
+
+}  // namespace
+
+void add_blade_figures(const Solution& solution, std::size_t row, RowFigures& figures) {
+  if (!has_blade(solution.mesh[row])) return;
+  add_forces(solution, row, figures);
+  add_geometry(solution.mesh[row], figures);
+  add_velocity_triangles(solution, row, figures);
+  add_surface_peak(solution, row, figures);
+}
+
+SurfaceDistribution surface_distribution(const Solution& solution, std::size_t row, double span) {
+  return distribution(solution, row, RowReference(solution, row), span);
+}
+
+std::vector<SurfaceDistribution> surface_distributions(const Solution& solution) {
+  std::vector<SurfaceDistribution> surfaces;
+  for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+    const Block& block = solution.mesh[row];
+    if (!has_blade(block)) continue;
+    const RowReference reference(solution, row);
+    for (const double span : block.two_dimensional() ? std::vector{0.5} : std::vector{0.1, 0.5, 0.9}) {
+      surfaces.push_back(distribution(solution, row, reference, span));
+    }
+  }
+  return surfaces;
+}
+
+}  // namespace bladerow

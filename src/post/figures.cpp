@@ -1,0 +1,191 @@
+#include "src/post/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "src/post/blade_figures.hpp"
+#include "src/post/row_reference.hpp"
+
+namespace bladerow {
+namespace {
+
+struct RowEnds {
+  PlaneAverage inlet;
+  PlaneAverage outlet;
+};
+
+/// The four loss coefficients of a row or of the whole. With no row moving, relative states are absolute.
+template <class Target>
+void set_losses(const PlaneAverage& inlet, const PlaneAverage& outlet, Target& target) {
+  const double ideal = ideal_exit_total_pressure(inlet, outlet);
+  const double inlet_head = inlet.figures.relative.total_pressure - inlet.figures.static_pressure;
+  const MeanState& mean = outlet.figures.relative;
+  const MeanState& mixed = outlet.figures.relative_mixed_out;
+  target.loss_coefficient = (ideal - mean.total_pressure) / (ideal - mean.static_pressure);
+  target.compressor_loss_coefficient = (ideal - mean.total_pressure) / inlet_head;
+  target.mixed_out_loss_coefficient = (ideal - mixed.total_pressure) / (ideal - mixed.static_pressure);
+  target.mixed_out_compressor_loss_coefficient = (ideal - mixed.total_pressure) / inlet_head;
+}
+
+/// Ideal over actual work for a compressor, and the inverse for a turbine.
+double efficiency(const GasInput& gas, double pressure_ratio, double temperature_ratio) {
+  const double ideal = std::pow(pressure_ratio, 1 - 1 / gas.gamma) - 1;
+  const double actual = temperature_ratio - 1;
+  return actual > 0 ? ideal / actual : actual / ideal;
+}
+
+void add_work(const GasInput& gas, const RowEnds& ends, RowFigures& row) {
+  const double heating = row.outlet.total_temperature - row.inlet.total_temperature;
+  const double work = NodeState{gas}.specific_heat() * heating;
+  const double blade_speed = std::abs(ends.inlet.frame_speed + ends.outlet.frame_speed) / 2;
+  row.power = 0;  // until a blade is found
+  row.power_from_enthalpy = work * (row.inlet.mass_flow + row.outlet.mass_flow) / 2;
+  row.isentropic_efficiency = efficiency(gas, row.total_pressure_ratio, row.total_temperature_ratio);
+  row.rothalpy_change =
+      (ends.outlet.rotary_temperature - ends.inlet.rotary_temperature) / row.inlet.total_temperature;
+  row.reaction = (row.outlet.static_temperature - row.inlet.static_temperature) / heating;
+  row.flow_coefficient = ends.inlet.axial_velocity / blade_speed;
+  row.loading_coefficient = std::abs(work) / (blade_speed * blade_speed);
+}
+
+RowFigures row_figures(const Solution& solution, std::size_t index, const RowEnds& ends) {
+  RowFigures row{solution.setup.rows[index].name, solution.mesh[index].speed != 0, ends.inlet.figures,
+                 ends.outlet.figures};
+  set_losses(ends.inlet, ends.outlet, row);
+  row.total_pressure_ratio = row.outlet.total_pressure / row.inlet.total_pressure;
+  row.total_temperature_ratio = row.outlet.total_temperature / row.inlet.total_temperature;
+  row.static_pressure_ratio = row.outlet.static_pressure / row.inlet.static_pressure;
+  row.turning = row.outlet.relative.flow_angle - row.inlet.relative.flow_angle;
+  if (row.moving) add_work(solution.setup.gas, ends, row);
+  add_blade_figures(solution, index, row);
+  return row;
+}
+
+/// `scale` is the number of downstream passages to each upstream one.
+MixingPlaneFigures mismatch(const PlaneFluxes& up, const PlaneFluxes& down, double scale, double radius) {
+  const double momentum = norm(up.momentum);
+  return {scale * down.mass / up.mass - 1, (scale * down.momentum.x - up.momentum.x) / momentum,
+          (scale * down.moment - up.moment) / (radius * momentum),
+          (scale * down.momentum.z - up.momentum.z) / momentum, scale * down.energy / up.energy - 1};
+}
+
+double mean_inlet_radius(const Block& block) {
+  const Vec3 middle = 0.5 * (block.at(0, 0, 0) + block.at(0, 0, block.shape.nk - 1));
+  return block.annular ? std::hypot(middle.y, middle.z) : 1;
+}
+
+/// What turns a row's mass flow or power into the overall one.
+double overall_scale(const Mesh& mesh, std::size_t row) {
+  return mesh[row].annular ? 1 : mesh.front().pitch / mesh[row].pitch;
+}
+
+void add_machine_work(const Solution& solution, Figures& figures) {
+  figures.power = 0;
+  figures.power_from_enthalpy = 0;
+  for (std::size_t row = 0; row < figures.rows.size(); ++row) {
+    if (!figures.rows[row].moving) continue;
+    figures.power += overall_scale(solution.mesh, row) * figures.rows[row].power;
+    figures.power_from_enthalpy += overall_scale(solution.mesh, row) * figures.rows[row].power_from_enthalpy;
+  }
+  const GasInput& gas = solution.setup.gas;
+  figures.isentropic_efficiency =
+      efficiency(gas, figures.total_pressure_ratio, figures.total_temperature_ratio);
+  figures.total_to_static_efficiency = efficiency(
+      gas, figures.outlet.static_pressure / figures.inlet.total_pressure, figures.total_temperature_ratio);
+}
+
+void add_back_pressure(const Solution& solution, Figures& figures) {
+  const Case& setup = solution.setup;
+  const Block& last = solution.mesh.back();
+  figures.back_pressure =
+      last.annular
+          ? average_line(solution, solution.mesh.size() - 1, last.shape.ni - 1, 0).figures.static_pressure
+          : figures.outlet.static_pressure;
+  if (setup.outlet.kind == OutletInput::Kind::static_pressure) {
+    figures.requested_back_pressure = setup.outlet.value;
+  } else if (setup.outlet.kind == OutletInput::Kind::isentropic_mach) {
+    const double gamma = setup.gas.gamma;
+    const double temperature_ratio = 1 + (gamma - 1) / 2 * setup.outlet.value * setup.outlet.value;
+    figures.requested_back_pressure =
+        setup.inlet.total_pressure * std::pow(temperature_ratio, gamma / (1 - gamma));
+  }
+}
+
+void add_warnings(const Solution& solution, Figures& figures) {
+  std::vector<std::string>& warnings = figures.warnings;
+  for (const auto* source : {&solution.setup.warnings, &solution.record.warnings}) {
+    for (const std::string& warning : *source) {
+      if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
+    }
+  }
+  // A run that was cut short on purpose is not expected to have met its boundary conditions.
+  const Status status = solution.record.status;
+  if (status == Status::completed || status == Status::interrupted) return;
+
+  const double exit_head = figures.outlet.total_pressure - figures.outlet.static_pressure;
+  const double allowed = 0.02 * std::min(exit_head, figures.back_pressure);
+  if (std::abs(figures.back_pressure - figures.requested_back_pressure) > allowed) {
+    warnings.push_back(fmt::format(
+        "the back pressure achieved is {:.6g} Pa, not the {:.6g} Pa asked for; an outlet at which the axial "
+        "flow is sonic or faster cannot feel it",
+        figures.back_pressure, figures.requested_back_pressure));
+  }
+  for (const auto& [name, plane] :
+       {std::pair{"inlet", &figures.inlet}, std::pair{"outlet", &figures.outlet}}) {
+    if (plane->reverse_flow_area > 0) {
+      warnings.push_back(
+          fmt::format("the flow runs backwards through {:.2g} % of the {}'s area, so its averages "
+                      "are unreliable",
+                      100 * plane->reverse_flow_area, name));
+    }
+  }
+}
+
+}  // namespace
+
+Figures compute_figures(const Solution& solution) {
+  const Mesh& mesh = solution.mesh;
+  Figures figures;
+  std::vector<RowEnds> ends;
+  for (std::size_t row = 0; row < mesh.size(); ++row) {
+    ends.push_back({average_plane(solution, row, 0), average_plane(solution, row, mesh[row].shape.ni - 1)});
+    figures.rows.push_back(row_figures(solution, row, ends[row]));
+    if (row == 0) continue;
+    figures.mixing_planes.push_back(mismatch(ends[row - 1].outlet.fluxes, ends[row].inlet.fluxes,
+                                             mesh[row - 1].pitch / mesh[row].pitch,
+                                             mean_inlet_radius(mesh[row])));
+  }
+  figures.inlet = figures.rows.front().inlet;
+  figures.outlet = figures.rows.back().outlet;
+  figures.outlet.mass_flow *= overall_scale(mesh, mesh.size() - 1);
+  figures.mass_imbalance = figures.outlet.mass_flow / figures.inlet.mass_flow - 1;
+  figures.total_pressure_ratio = figures.outlet.total_pressure / figures.inlet.total_pressure;
+  figures.total_temperature_ratio = figures.outlet.total_temperature / figures.inlet.total_temperature;
+  add_back_pressure(solution, figures);
+  if (any_row_moves(mesh)) {
+    add_machine_work(solution, figures);
+  } else {
+    set_losses(ends.front().inlet, ends.back().outlet, figures);
+    figures.exit_isentropic_mach =
+        isentropic_mach(solution.setup.gas, solution.setup.inlet.total_pressure, figures.back_pressure);
+  }
+  add_warnings(solution, figures);
+  return figures;
+}
+
+PlaneFigures plane_figures(const Solution& solution, std::size_t row, int i) {
+  return average_plane(solution, row, i).figures;
+}
+
+std::vector<SpanPoint> span_profile(const Solution& solution, std::size_t row, int i) {
+  const RowReference reference(solution, row);
+  std::vector<SpanPoint> points;
+  for (const double span : span_fractions(solution.mesh[row], i)) {
+    const PlaneAverage line = average_line(solution, row, i, static_cast<int>(points.size()));
+    points.push_back({line.figures, span, reference.loss_coefficient(line)});
+  }
+  return points;
+}
+
+}  // namespace bladerow
