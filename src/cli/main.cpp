@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <new>
+
+#include "mesh/errors.hpp"
+#include "src/cli/command.hpp"
+#include "src/cli/console.hpp"
+#include "src/cli/help.hpp"
+#include "src/cli/signals.hpp"
+
+namespace bladerow::cli {
+namespace {
+
+bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
+
+const Command& command_named(const std::string& name) {
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  if (found != commands().end()) return *found;
+  std::vector<std::string> names;
+  for (const Command& command : commands()) names.push_back(command.name);
+  const bool is_case = name.ends_with(".yaml") || name.ends_with(".yml");
+  const std::string hint = is_case ? " To solve it: bladerow run " + name : did_you_mean(name, names);
+  throw InputError(
+      fmt::format("'{}' is not a command.{}\nThe commands are {}.", name, hint, fmt::join(names, ", ")));
+}
+
+int dispatch(const std::vector<std::string>& words) {
+  if (words.empty()) throw InputError("a command is needed.\n\n" + program_help());
+  if (words[0] == "--version") {
+    say(version_text());
+    return exit_code::done;
+  }
+  if (asks_for_help(words[0]) || words[0] == "help") {
+    say(words.size() > 1 ? command_help(command_named(words[1])) : program_help());
+    return exit_code::done;
+  }
+  const Command& command = command_named(words[0]);
+  if (std::ranges::any_of(words, asks_for_help)) {
+    say(command_help(command));
+    return exit_code::done;
+  }
+  const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
+  set_quiet(arguments.has("quiet"));
+  return command.run(arguments);
+}
+
+int failure(std::string_view message, int code) {
+  complain(message);
+  return code;
+}
+
+}  // namespace
+}  // namespace bladerow::cli
+
+int main(int argc, char** argv) {
+  using namespace bladerow::cli;
+  survive_failed_writes();
+  try {
+    return dispatch({argv + 1, argv + argc});
+  } catch (const bladerow::InputError& error) {
+    return failure(error.what(), exit_code::bad_input);
+  } catch (const std::bad_alloc&) {
+    return failure("out of memory. Use fewer nodes, or a machine with more.", exit_code::machine_failed);
+  } catch (const std::exception& error) {
+    return failure(error.what(), exit_code::machine_failed);
+  }
+}

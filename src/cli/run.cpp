@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include "io/case_reader.hpp"
+#include "io/status_name.hpp"
+#include "src/cli/console.hpp"
+#include "src/cli/options.hpp"
+#include "src/cli/run_display.hpp"
+#include "src/cli/signals.hpp"
+
+namespace bladerow::cli {
+namespace {
+
+/// Says on standard error why a run is not done, and gives its exit code.
+int conclude(const RunRecord& record, const std::filesystem::path& folder) {
+  if (record.status == Status::converged || record.status == Status::completed) return exit_code::done;
+  if (record.status == Status::interrupted) {
+    complain(fmt::format("interrupted at step {}. To carry on, add: --restart {}", record.steps,
+                         (folder / "solution.cgns").string()));
+    return interrupted_exit_code();
+  }
+  complain(fmt::format("{}: {}", status_name(record.status), record.message));
+  return record.status == Status::diverged ? exit_code::diverged : exit_code::not_converged;
+}
+
+int run(const Arguments& arguments) {
+  RunRequest request;
+  request.backend = backend_options(arguments);
+  request.steps = steps_option(arguments);
+  request.restart = arguments.text("restart").value_or("");
+  const Case setup = read_case(arguments.operands[0], arguments.all("set"));
+  request.folder = output_folder(arguments, setup);
+
+  RunWatcher watcher;
+  watcher.on_start = [&](const BuiltMesh& built, const BackendChoice& choice) {
+    // Until now a signal simply ends the program, with nothing to save.
+    catch_stop_signals();
+    say_case(setup, built);
+    say_backend(choice);
+  };
+  watcher.on_note = [](const std::string& note) { say(note); };
+  watcher.on_sample = show_sample;
+  watcher.should_stop = [] { return stop_signal() != 0; };
+  const auto [solution, written] = run_case(setup, request, watcher);
+
+  const RunRecord& record = solution.record;
+  if (record.status != Status::diverged) say_figures(setup, written.figures);
+  for (const Oscillation& wave : record.oscillations) {
+    say(fmt::format("{} oscillates: {} +/- {}", wave.figure, significant(wave.mean),
+                    significant(wave.amplitude, 2)));
+  }
+  for (const std::string& warning : record.warnings) warn(warning);
+  for (const std::string& warning : written.figures.warnings) warn(warning);
+  say(fmt::format("Status {} after {} steps ({:.0f} work units): {} solving, {} in all",
+                  status_name(record.status), record.steps, record.work_units,
+                  duration_text(record.solve_seconds), duration_text(written.total_seconds)));
+  say_written(written, request.folder);
+  return conclude(record, request.folder);
+}
+
+}  // namespace
+
+Command run_command() {
+  return {.name = "run",
+          .operands = "CASE",
+          .summary = "solve a case and write its results",
+          .details =
+              "Meshes the case, solves it until the answer has converged, and writes summary.json, the CSV\n"
+              "tables, solution.cgns and report.html. Ctrl-C stops it and saves a result to restart from.",
+          .options = shared_options(
+              {"out", "set", "backend", "precision", "threads", "kernels", "tile", "steps", "quiet"},
+              {{"restart", "FILE", "carry on from a stored result, or from the latest one in a folder"}}),
+          .run = run};
+}
+
+}  // namespace bladerow::cli
