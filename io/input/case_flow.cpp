@@ -1,0 +1,169 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/input/case_parts.hpp"
+#include "io/input/flow_tables.hpp"
+
+namespace bladerow::input {
+namespace {
+
+/// No gas in a blade row is this thin or this cold unless a unit says so.
+constexpr double least_bare_pressure = 1000;
+constexpr double least_bare_temperature = 100;
+constexpr double least_bare_gas_constant = 10;
+
+/// Zero if the number cannot be read, or is so small that its unit must have been left off.
+double read_plausible(const Section& section, const char* key, double least, const char* unit, const char* others) {
+  const double value = section.number(key).value_or(0);
+  if (value == 0 || value >= least || !section.reading().bare.contains(section.path_of(key))) return value;
+  section.fail(key, fmt::format("a bare number is in {1}, and {0:g} {1} is {2}. Write its unit; `{0:g} {1}` is taken "
+                                "as meant.", value, unit, others));
+  return 0;
+}
+
+double read_pressure(const Section& section, const char* key, double least) {
+  return read_plausible(section, key, least, "Pa", "near vacuum: it may be in bar, kPa or psi");
+}
+
+void read_inlet_profile(const Section& inlet_section, const Entry& entry) {
+  Reading& reading = entry.reading;
+  InletInput& inlet = reading.result.inlet;
+  const Section section = table_section(entry, keys::inlet_profile());
+  const bool extend = section.flag("extend").value_or(false);
+  std::vector<std::string> warnings;
+  section.read_table([&](const TableSource& source) {
+    if (inlet.total_pressure == 0 || inlet.total_temperature == 0) return;  // its columns are judged by these
+    inlet.profile = parse_inlet_profile(source, inlet, extend, warnings);
+  });
+  for (const std::string& warning : warnings) reading.warn(entry.path, warning);
+  if (inlet.tangential_velocity && !inlet.profile.flow_angle.empty()) {
+    inlet_section.fail("tangential_velocity", "the profile has a flow_angle column, which excludes this. Keep one.");
+  }
+
+  const auto& rows = reading.result.rows;
+  if (rows.empty() || rows[0].nodes.nk != 1) return;
+  if (reading.result.places.contains("passage.span")) {
+    reading.warn(entry.path, "not used on a 2D mesh.");
+  } else {
+    entry.fail("a 2D cascade has no span. Give `passage.span` and three node counts, or remove the key.");
+  }
+  inlet.profile = {};
+}
+
+void read_inlet(const Section& section) {
+  InletInput& inlet = section.reading().result.inlet;
+  inlet.total_pressure = read_pressure(section, "total_pressure", least_bare_pressure);
+  inlet.total_temperature = read_plausible(section, "total_temperature", least_bare_temperature, "K",
+                                           "colder than air can be: it may be in degC or degF");
+  inlet.flow_angle = section.number("flow_angle").value_or(0);
+  inlet.tangential_velocity = section.number("tangential_velocity");
+  inlet.mach = section.number("mach");
+  if (const auto profile = section.entry("profile")) read_inlet_profile(section, *profile);
+}
+
+void read_outlet(const Section& section) {
+  using Kind = OutletInput::Kind;
+  Case& result = section.reading().result;
+  if (section.has("isentropic_mach")) {
+    result.outlet = {Kind::isentropic_mach, section.number("isentropic_mach").value_or(0)};
+  } else if (section.has("mass_flow")) {
+    result.outlet = {Kind::mass_flow, section.number("mass_flow").value_or(0)};
+  } else if (section.has("static_pressure")) {
+    const double total = result.inlet.total_pressure;
+    const double least = total > 0 ? std::min(least_bare_pressure, total / 100) : least_bare_pressure;
+    result.outlet = {Kind::static_pressure, read_pressure(section, "static_pressure", least)};
+  } else if (section.value().items.empty()) {
+    section.fail("give one of isentropic_mach, static_pressure and mass_flow.");
+  }
+}
+
+double speed_of_sound(const Case& read) {
+  return std::sqrt(read.gas.gamma * read.gas.gas_constant * read.inlet.total_temperature);
+}
+
+void check_inflow(Reading& reading) {
+  const InletInput& inlet = reading.result.inlet;
+  const double half = (reading.result.gas.gamma - 1) / 2;
+  const double sound = speed_of_sound(reading.result);
+  if (sound == 0) return;
+  const double greatest = sound / std::sqrt(half);
+  if (inlet.tangential_velocity && std::abs(*inlet.tangential_velocity) >= greatest) {
+    reading.fail("inlet.tangential_velocity",
+                 fmt::format("{:g} m/s is more than the {:.0f} m/s that gas at this total temperature can reach.",
+                             *inlet.tangential_velocity, greatest));
+  }
+  if (!inlet.mach) return;
+  const double mach = *inlet.mach;
+  const double across = inlet.tangential_velocity ? *inlet.tangential_velocity / sound * std::sqrt(1 + half * mach * mach)
+                                                  : mach * std::sin(inlet.flow_angle);
+  const double axial = std::sqrt(std::max(mach * mach - across * across, 0.0));
+  if (axial > 1) return;
+  reading.fail("inlet.mach",
+               fmt::format("the axial Mach number would be {:.3g}. Unless that is above 1 the blades and the outlet set "
+                           "the inlet's speed: remove the key, and for a supersonic inflow give tangential_velocity.",
+                           axial));
+}
+
+void check_outlet(Reading& reading) {
+  const Case& read = reading.result;
+  const bool moves = std::any_of(read.rows.begin(), read.rows.end(), [](const RowInput& row) { return row.speed != 0; });
+  if (read.outlet.kind == OutletInput::Kind::isentropic_mach && moves) {
+    reading.fail("outlet.isentropic_mach", "a moving row changes the total pressure that this refers to. Give "
+                                           "static_pressure or mass_flow instead.");
+  }
+  if (read.outlet.kind != OutletInput::Kind::static_pressure || read.inlet.total_pressure == 0) return;
+  const auto& column = read.inlet.profile.total_pressure;
+  const double total = column.empty() ? read.inlet.total_pressure : *std::max_element(column.begin(), column.end());
+  const double back = read.outlet.value;
+  if (!moves && back >= total) {
+    reading.fail("outlet.static_pressure",
+                 fmt::format("{:.7g} Pa is not below the inlet total pressure, {:.7g} Pa, and no row moves, so nothing "
+                             "would flow forwards. Lower it, or check the units of both.", back, total));
+  } else if (back > 0 && (back < total / 100 || back > total * 100)) {
+    reading.warn("outlet.static_pressure",
+                 fmt::format("{:.7g} Pa is {:.3g} times the inlet total pressure. Check the units of both.", back,
+                             back / total));
+  }
+}
+
+void check_blade_speeds(Reading& reading) {
+  const Case& read = reading.result;
+  const double sound = speed_of_sound(read);
+  double radius = 0;
+  for (const Vec2 point : read.passage.casing) radius = std::max(radius, point.y);
+  for (std::size_t n = 0; n < read.rows.size() && sound > 0; ++n) {
+    const double speed = std::abs(read.rows[n].speed) * (reading.annular ? radius : 1);
+    if (speed < 2.5 * sound) continue;
+    const std::string key = fmt::format("rows.{}.{}", n, reading.annular ? "rpm" : "blade_speed");
+    std::string message = fmt::format("the blade moves at {:.0f} m/s, a tip Mach number of {:.1f}.", speed, speed / sound);
+    if (reading.annular) {
+      message += fmt::format(" The casing's radius is {:g} m: if the lengths are in mm, say so with `units: mm`.", radius);
+    }
+    if (speed > 5 * sound) {
+      reading.fail(key, message);
+    } else {
+      reading.warn(key, message);
+    }
+  }
+}
+
+}  // namespace
+
+void read_flow(const Section& top) {
+  const Section section = top.section("gas", keys::gas());
+  GasInput& gas = top.reading().result.gas;
+  gas.gamma = section.number("gamma").value_or(gas.gamma);
+  gas.gas_constant = read_plausible(section, "gas_constant", least_bare_gas_constant, "J/kg/K",
+                                    "less than any gas has: it may be in kJ/kg/K, or for a mole");
+  if (top.has("inlet")) read_inlet(top.section("inlet", keys::inlet()));
+  if (top.has("outlet")) read_outlet(top.section("outlet", keys::outlet()));
+}
+
+void check_operating_point(Reading& reading) {
+  check_inflow(reading);
+  check_outlet(reading);
+  check_blade_speeds(reading);
+}
+
+}  // namespace bladerow::input

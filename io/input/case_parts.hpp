@@ -1,0 +1,29 @@
+#pragma once
+
+#include "io/input/section.hpp"
+
+// The steps of reading a case, in order. Each fills its part of the reading's result.
+namespace bladerow::input {
+
+/// `passage`, `mesh` and `rows`.
+void read_geometry(const Section& top);
+
+/// A row's `profile` or `sections`; also its pitch, if only a MISES file gives that.
+void read_blade(const Section& section, RowInput& row);
+
+/// `gas`, `inlet` and `outlet`.
+void read_flow(const Section& top);
+
+/// Values that are each allowed but cannot hold together, or that look like slips of unit or sign. Whatever
+/// could not be read is zero or empty, and is passed over.
+void check_sizes(Reading& reading);
+void check_angles(Reading& reading);
+void check_operating_point(Reading& reading);
+
+/// Opens a map that a file's name alone may stand for.
+inline Section table_section(const Entry& entry, const Keys& keys) {
+  if (entry.value.is_scalar()) entry.value.expand_file_name();
+  return {entry, keys};
+}
+
+}  // namespace bladerow::input

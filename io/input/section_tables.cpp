@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/input/limits.hpp"
+#include "io/input/section.hpp"
+#include "io/input/text.hpp"
+#include "mesh/errors.hpp"
+
+// How a section finds its table.
+namespace bladerow::input {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Beside the case file. Failing that, a path may have been written on Windows, or typed at the prompt.
+fs::path locate(const std::string& name, const fs::path& case_file, bool from_command_line) {
+  std::string forward = name;
+  std::replace(forward.begin(), forward.end(), '\\', '/');
+  std::vector<fs::path> tries = {case_file.parent_path() / name, case_file.parent_path() / forward};
+  if (from_command_line) tries.emplace_back(name);
+  std::error_code ignored;
+  const auto found = std::find_if(tries.begin(), tries.end(), [&](const fs::path& p) { return fs::exists(p, ignored); });
+  return found == tries.end() ? tries.front() : *found;
+}
+
+}  // namespace
+
+std::vector<std::string> Section::read_columns() const {
+  const auto list = entry("columns");
+  if (!list) return {};
+  std::vector<std::string> columns;
+  for (const Value& item : list->value.items) {
+    if (item.is_scalar()) columns.push_back(item.text);
+  }
+  if (!list->value.is_list() || columns.size() < 2 || columns.size() != list->value.items.size() ||
+      columns.size() > limits::table_columns) {
+    list->refuse("a list of two or more names, such as [skip, x, y].");
+  }
+  return columns;
+}
+
+void Section::read_table(const std::function<void(const TableSource&)>& parse) const {
+  const std::size_t earlier_faults = reading().faults.size();
+  TableSource source = {.columns = read_columns(), .length_unit = length_unit()};
+  const bool settings_read = reading().faults.size() == earlier_faults;
+  const auto file = entry("file");
+  const auto given = file ? file : entry("table");
+  if (!given) {
+    if (!attempted("file") && !attempted("table")) fail("file", "missing. Name the table's file.");
+    return;
+  }
+
+  Value& table = given->value;
+  try {
+    if (file) {
+      const auto name = text("file");
+      if (!name) return;
+      const fs::path path = locate(*name, reading().file, table.line == 0);
+      source.name = as_utf8(path.string());
+      source.text = read_text_file(path);
+      table.key = "table";
+      table.origin = *name;
+    } else if (table.is_scalar()) {
+      source.name = table.line == 0 ? "--set" : as_utf8(reading().file.string());
+      source.first_line = table.line + 1;
+      source.text = decode_text(table.text, source.name);
+    } else {
+      given->refuse("text: write `table: |` with the rows indented below it.");
+      return;
+    }
+    reading().table_bytes += source.text.size();
+    if (reading().table_bytes > limits::case_bytes) {
+      throw InputError(fmt::format("the tables have passed the limit of {} MiB for one case.",
+                                   limits::case_bytes / limits::mebibyte));
+    }
+    table.text = source.text;
+    if (settings_read) parse(source);
+  } catch (const InputError& error) {
+    Entry{reading(), table, map_.path}.fail(error.what());
+  }
+}
+
+}  // namespace bladerow::input
