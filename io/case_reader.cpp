@@ -30,9 +30,11 @@ void read_solver(const Section& section) {
   solver.smoothing = section.number("smoothing").value_or(solver.smoothing);
   solver.spanwise_mixing = section.number("spanwise_mixing").value_or(solver.spanwise_mixing);
   if (solver.tolerance < 1e-3) {
-    section.reading().warn("solver.tolerance",
-                           fmt::format("this multiplies the usual drift and is not a residual: 1 is the default, and "
-                                       "{:g} may never be met.", solver.tolerance));
+    section.reading().warn(
+        "solver.tolerance",
+        fmt::format("this multiplies the usual drift and is not a residual: 1 is the default, and "
+                    "{:g} may never be met.",
+                    solver.tolerance));
   }
 }
 
@@ -40,7 +42,8 @@ IsosurfaceInput read_isosurface(const Section& section) {
   IsosurfaceInput surface = {section.text("field").value_or(""), section.number("level")};
   const auto in_name = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   if (!std::all_of(surface.field.begin(), surface.field.end(), in_name)) {
-    section.fail("field", shown(surface.field) + " is not a field's name, which has only letters, digits and underscores.");
+    section.fail("field", shown(surface.field) +
+                              " is not a field's name, which has only letters, digits and underscores.");
   }
   return surface;
 }
@@ -53,7 +56,8 @@ void read_output(const Section& section) {
   output.checkpoint_seconds = section.number("checkpoint_seconds").value_or(output.checkpoint_seconds);
   if (const auto seeds = section.entry("streamline_seeds")) {
     const bool flat = result.rows.empty() || result.rows[0].nodes.nk <= 1;
-    output.streamline_seeds = seeds->points(flat ? 2 : 3, 3, bare_unit(Quantity::length)).value_or(std::vector<Vec3>{});
+    output.streamline_seeds =
+        seeds->points(flat ? 2 : 3, 3, bare_unit(Quantity::length)).value_or(std::vector<Vec3>{});
   }
   if (const auto list = section.entry("isosurfaces")) {
     if (!list->value.is_list()) list->refuse("a list, such as [{field: mach, level: 1}].");
@@ -68,15 +72,18 @@ void refuse_newer_format(Reading& reading, Value& root) {
   const Value* format = root.find("format");
   const auto number = format != nullptr ? leading_number(format->text) : std::nullopt;
   if (!number || number->value < 2) return;
-  throw InputError(fmt::format("{}: format: the case is in format {}, and this version reads format 1. Use a newer "
-                               "bladerow.", reading.place_of(*format), excerpt(format->text)));
+  throw InputError(
+      fmt::format("{}: format: the case is in format {}, and this version reads format 1. Use a newer "
+                  "bladerow.",
+                  reading.place_of(*format), excerpt(format->text)));
 }
 
 void add_format_and_name(Value& root, const std::filesystem::path& file) {
   std::string stem = as_utf8(file.stem().string());
   std::replace_if(stem.begin(), stem.end(), is_control, ' ');
   if (root.find("format") == nullptr) root.add("format", Kind::scalar, "1");
-  if (root.find("name") == nullptr) root.add("name", Kind::scalar, trimmed(stem).empty() ? "case" : stem).quoted = true;
+  if (root.find("name") == nullptr)
+    root.add("name", Kind::scalar, trimmed(stem).empty() ? "case" : stem).quoted = true;
 }
 
 void put_in_usual_order(Value& root) {
@@ -100,12 +107,15 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
   return parse_case(read_text_file(file), file, settings);
 }
 
-Case parse_case(const std::string& text, const std::filesystem::path& file, const std::vector<std::string>& settings) {
+Case parse_case(const std::string& text, const std::filesystem::path& file,
+                const std::vector<std::string>& settings) {
   const std::string name = as_utf8(file.string());
   Value root = parse_yaml(text, name);
   if (!root.is_map()) {
-    throw InputError(fmt::format("{}:1: the file {}. A case has the keys rows, inlet and outlet; `bladerow init` writes "
-                                 "one to start from.", name, root.kind == Kind::empty ? "is empty" : "is not a case"));
+    throw InputError(
+        fmt::format("{}:1: the file {}. A case has the keys rows, inlet and outlet; `bladerow init` writes "
+                    "one to start from.",
+                    name, root.kind == Kind::empty ? "is empty" : "is not a case"));
   }
   Reading reading = {.file = file};
   for (const std::string& setting : settings) {

@@ -30,7 +30,8 @@ SectionColumns section_columns(const Table& table) {
   const auto z = table.column("z");
   const auto r = table.column("r");
   const auto theta = table.column("theta1");
-  if (r && theta && (x || z)) return {section, x.value_or(z.value_or(0)), *r, *theta, true, table.column("theta2")};
+  if (r && theta && (x || z))
+    return {section, x.value_or(z.value_or(0)), *r, *theta, true, table.column("theta2")};
   if (x && y && z) return {section, *x, *y, *z};
 
   const auto& n = table.numeric;
@@ -41,9 +42,10 @@ SectionColumns section_columns(const Table& table) {
     if (n.size() == 4 && numbered) return {n[0], n[1], n[2], n[3]};
     if (n.size() == 3) return {std::nullopt, n[0], n[1], n[2]};
   }
-  table.fail(table.rows[0].line,
-             "the columns are neither `section, x, r, theta1, theta2` nor `x, y, z`. Name them in a header, or in "
-             "order with `columns`.");
+  table.fail(
+      table.rows[0].line,
+      "the columns are neither `section, x, r, theta1, theta2` nor `x, y, z`. Name them in a header, or in "
+      "order with `columns`.");
 }
 
 template <class Starts>
@@ -70,13 +72,15 @@ std::vector<Rows> split_by_label(const Table& table, std::size_t column) {
   std::set<std::string> seen;
   for (const Rows section : sections) {
     if (seen.insert(label(section[0])).second) continue;
-    table.fail(section[0].line, fmt::format("section {} starts again here. Keep each section's rows together.",
-                                            shown(label(section[0]))));
+    table.fail(section[0].line,
+               fmt::format("section {} starts again here. Keep each section's rows together.",
+                           shown(label(section[0]))));
   }
   return sections;
 }
 
-/// With no labels, a section ends where its loop closes, or else at a break in the rows, or else where z changes.
+/// With no labels, a section ends where its loop closes, or else at a break in the rows, or else where z
+/// changes.
 std::vector<Rows> split_unlabelled(const Table& table, const SectionColumns& columns) {
   const Rows rows = table.rows;
   const auto same_in = [&](std::size_t column, const Row& a, const Row& b) {
@@ -86,7 +90,8 @@ std::vector<Rows> split_unlabelled(const Table& table, const SectionColumns& col
     return same_in(columns.x, a, b) && same_in(columns.y_or_r, a, b) && same_in(columns.z_or_theta, a, b);
   };
   const auto usable = [](const std::vector<Rows>& sections) {
-    return sections.size() >= 2 && std::all_of(sections.begin(), sections.end(), [](Rows s) { return s.size() >= 3; });
+    return sections.size() >= 2 &&
+           std::all_of(sections.begin(), sections.end(), [](Rows s) { return s.size() >= 3; });
   };
   auto sections = split_rows(rows, [&](std::size_t first, std::size_t n) {
     return n > first + 3 && same(rows[n - 1], rows[first]) && !same(rows[n], rows[first]);
@@ -95,10 +100,12 @@ std::vector<Rows> split_unlabelled(const Table& table, const SectionColumns& col
   sections = split_rows(rows, [&](std::size_t, std::size_t n) { return rows[n].after_break; });
   if (usable(sections)) return sections;
   const std::size_t height = columns.polar ? columns.y_or_r : columns.z_or_theta;
-  sections = split_rows(rows, [&](std::size_t first, std::size_t n) { return !same_in(height, rows[first], rows[n]); });
+  sections = split_rows(
+      rows, [&](std::size_t first, std::size_t n) { return !same_in(height, rows[first], rows[n]); });
   if (usable(sections)) return sections;
-  table.fail("cannot tell two or more sections apart. Add a `section` column, or leave an empty line between "
-             "sections. For a single section, use `profile`.");
+  table.fail(
+      "cannot tell two or more sections apart. Add a `section` column, or leave an empty line between "
+      "sections. For a single section, use `profile`.");
 }
 
 std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns& columns) {
@@ -114,8 +121,9 @@ std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns&
     if (second <= 0) table.fail(row.line, fmt::format("the radius is {} m, but must be above 0.", second));
     const double theta = table.value(row, last_column, radian);
     if (std::abs(theta - table.value(rows[0], columns.z_or_theta, radian)) > std::numbers::pi) {
-      table.fail(row.line, "the section wraps more than half way round the axis. Theta is read in radians; if it is "
-                           "in degrees, head its columns `theta1_deg` and `theta2_deg`, or name them so in `columns`.");
+      table.fail(row.line,
+                 "the section wraps more than half way round the axis. Theta is read in radians; if it is "
+                 "in degrees, head its columns `theta1_deg` and `theta2_deg`, or name them so in `columns`.");
     }
     loop.push_back({x, second * std::cos(theta), second * std::sin(theta)});
   };
@@ -124,7 +132,8 @@ std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns&
     for (auto row = rows.rbegin(); row != rows.rend(); ++row) add(*row, *columns.second_theta);
   }
   if (loop.size() < 3) {
-    table.fail(rows[0].line, fmt::format("the section that starts here has {} points, but needs at least 3.", loop.size()));
+    table.fail(rows[0].line,
+               fmt::format("the section that starts here has {} points, but needs at least 3.", loop.size()));
   }
   return loop;
 }
@@ -138,20 +147,25 @@ double mean_height(const std::vector<Vec3>& loop, bool annular) {
 }  // namespace
 
 std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool annular) {
-  static const ColumnNames names = {{"section", {"section_number", "section_id", "sec", "profile", "station"}},
-                                    {"x", {"axial"}},
-                                    {"y", {}},
-                                    {"z", {}},
-                                    {"r", {"radius"}},
-                                    {"theta1", {"theta", "theta_1", "theta_upper"}},
-                                    {"theta2", {"theta_2", "theta_lower"}}};
+  static const ColumnNames names = {
+      {"section", {"section_number", "section_id", "sec", "profile", "station"}},
+      {"x", {"axial"}},
+      {"y", {}},
+      {"z", {}},
+      {"r", {"radius"}},
+      {"theta1", {"theta", "theta_1", "theta_upper"}},
+      {"theta2", {"theta_2", "theta_lower"}}};
   const Table table(source, names);
   const SectionColumns columns = section_columns(table);
   if (columns.polar && !annular) {
-    table.fail("r and theta describe a blade in an annulus. Give `passage.hub` and `passage.casing`, or x, y, z loops.");
+    table.fail(
+        "r and theta describe a blade in an annulus. Give `passage.hub` and `passage.casing`, or x, y, z "
+        "loops.");
   }
-  const auto sections = columns.section ? split_by_label(table, *columns.section) : split_unlabelled(table, columns);
-  if (sections.size() < 2) table.fail("there is one section, but a 3D blade needs at least two. For one, use `profile`.");
+  const auto sections =
+      columns.section ? split_by_label(table, *columns.section) : split_unlabelled(table, columns);
+  if (sections.size() < 2)
+    table.fail("there is one section, but a 3D blade needs at least two. For one, use `profile`.");
 
   std::vector<std::vector<Vec3>> loops;
   std::vector<double> heights;
@@ -162,10 +176,12 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
   const double direction = heights.back() < heights.front() ? -1 : 1;
   for (std::size_t n = 1; n < loops.size(); ++n) {
     if (direction * (heights[n] - heights[n - 1]) > 0) continue;
-    table.fail(sections[n][0].line,
-               fmt::format("this section's mean {} is {:.6g} m and the last one's {:.6g} m, which is out of order. List "
-                           "them from hub to tip, with x axial; `columns` can rename the axes.",
-                           annular ? "radius" : "z", heights[n], heights[n - 1]));
+    table.fail(
+        sections[n][0].line,
+        fmt::format(
+            "this section's mean {} is {:.6g} m and the last one's {:.6g} m, which is out of order. List "
+            "them from hub to tip, with x axial; `columns` can rename the axes.",
+            annular ? "radius" : "z", heights[n], heights[n - 1]));
   }
   if (direction < 0) std::reverse(loops.begin(), loops.end());
   return loops;
@@ -182,9 +198,10 @@ std::vector<Vec2> parse_annulus_line(const TableSource& source) {
                         return Table::cell(row, n[2]).number == Table::cell(table.rows[0], n[2]).number;
                       });
     if (n.size() != 2 && !flat) {
-      table.fail(table.rows[0].line, fmt::format("the rows have {} numbers, and no header says which are x and r. Name "
-                                                 "the columns in order with `columns`, such as `columns: [x, r, skip]`.",
-                                                 n.size()));
+      table.fail(table.rows[0].line,
+                 fmt::format("the rows have {} numbers, and no header says which are x and r. Name "
+                             "the columns in order with `columns`, such as `columns: [x, r, skip]`.",
+                             n.size()));
     }
     const bool swapped = r == n[0] || x == n[1];
     x = n[swapped ? 1 : 0];
@@ -192,15 +209,17 @@ std::vector<Vec2> parse_annulus_line(const TableSource& source) {
   }
 
   const double direction =
-      table.value(table.rows.back(), *x, Quantity::length) < table.value(table.rows[0], *x, Quantity::length) ? -1 : 1;
+      table.value(table.rows.back(), *x, Quantity::length) < table.value(table.rows[0], *x, Quantity::length)
+          ? -1
+          : 1;
   std::vector<Vec2> line;
   for (const Row& row : table.rows) {
     const Vec2 point = {table.value(row, *x, Quantity::length), table.value(row, *r, Quantity::length)};
     if (point.y <= 0) table.fail(row.line, fmt::format("the radius is {} m, but must be above 0.", point.y));
     if (!line.empty() && point == line.back()) continue;
     if (!line.empty() && direction * (point.x - line.back().x) <= 0) {
-      table.fail(row.line, fmt::format("x is {} m after {} m. Sort the rows by x, with one radius at each.", point.x,
-                                       line.back().x));
+      table.fail(row.line, fmt::format("x is {} m after {} m. Sort the rows by x, with one radius at each.",
+                                       point.x, line.back().x));
     }
     line.push_back(point);
   }

@@ -32,7 +32,8 @@ StackedDesigns read_designs(const Entry& list) {
     const Section section(list.item(n), keys::stacked_design());
     const auto span = section.number("span");
     if (span && n > 0 && *span <= stack.spans.back()) {
-      section.fail("span", fmt::format("{} follows {}. List the sections from hub to tip.", *span, stack.spans.back()));
+      section.fail("span", fmt::format("{} follows {}. List the sections from hub to tip.", *span,
+                                       stack.spans.back()));
     }
     stack.spans.push_back(span.value_or(-1));
     stack.designs.push_back(read_design(section));
@@ -54,7 +55,8 @@ StackedLoops read_loops(const Section& section) {
 std::vector<Vec2> read_listed_points(const Section& section, const Entry& list) {
   const Unit* unit = section.length_unit();
   const auto given = list.points(2, 2, unit != nullptr ? *unit : bare_unit(Quantity::length));
-  if (section.has("columns")) section.fail("columns", "a list of points has no columns to name. Remove the key.");
+  if (section.has("columns"))
+    section.fail("columns", "a list of points has no columns to name. Remove the key.");
   if (!given) return {};
   if (given->size() < 3) list.refuse("a list of at least 3 points.");
   std::vector<Vec2> points;
@@ -91,7 +93,8 @@ Outline read_outline(const Section& section, const Section& row_section, RowInpu
 /// By whichever kind of profile has more of the map's keys, so that a misspelt one gets the right advice.
 bool is_design(Value& map) {
   const auto count = [&](const Keys& keys) {
-    return std::count_if(keys.begin(), keys.end(), [&](const Key& key) { return map.find(key.name) != nullptr; });
+    return std::count_if(keys.begin(), keys.end(),
+                         [&](const Key& key) { return map.find(key.name) != nullptr; });
   };
   return map.find("file") == nullptr && count(keys::design()) > count(keys::outline());
 }
@@ -103,7 +106,8 @@ void read_blade(const Section& section, RowInput& row) {
     Value& value = profile->value;
     if (value.is_scalar() && lower_case(value.text) == "none") return;
     if (value.is_list() || value.kind == Value::Kind::empty) {
-      profile->refuse("a file's name, {points: [[x, y], ...]}, {axial_chord, inlet_angle, exit_angle} or none.");
+      profile->refuse(
+          "a file's name, {points: [[x, y], ...]}, {axial_chord, inlet_angle, exit_angle} or none.");
     } else if (is_design(value)) {
       row.blade = read_design({*profile, keys::design()});
     } else {
@@ -116,7 +120,9 @@ void read_blade(const Section& section, RowInput& row) {
       row.blade = read_loops(table_section(*sections, keys::sections()));
     }
   } else if (!section.attempted("profile") && !section.attempted("sections")) {
-    section.fail("profile", "missing. Give a `profile`, or `sections` for a 3D blade; `profile: none` is an empty passage.");
+    section.fail(
+        "profile",
+        "missing. Give a `profile`, or `sections` for a 3D blade; `profile: none` is an empty passage.");
   }
 }
 

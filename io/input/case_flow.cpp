@@ -14,11 +14,14 @@ constexpr double least_bare_temperature = 100;
 constexpr double least_bare_gas_constant = 10;
 
 /// Zero if the number cannot be read, or is so small that its unit must have been left off.
-double read_plausible(const Section& section, const char* key, double least, const char* unit, const char* others) {
+double read_plausible(const Section& section, const char* key, double least, const char* unit,
+                      const char* others) {
   const double value = section.number(key).value_or(0);
   if (value == 0 || value >= least || !section.reading().bare.contains(section.path_of(key))) return value;
-  section.fail(key, fmt::format("a bare number is in {1}, and {0:g} {1} is {2}. Write its unit; `{0:g} {1}` is taken "
-                                "as meant.", value, unit, others));
+  section.fail(
+      key, fmt::format("a bare number is in {1}, and {0:g} {1} is {2}. Write its unit; `{0:g} {1}` is taken "
+                       "as meant.",
+                       value, unit, others));
   return 0;
 }
 
@@ -38,7 +41,8 @@ void read_inlet_profile(const Section& inlet_section, const Entry& entry) {
   });
   for (const std::string& warning : warnings) reading.warn(entry.path, warning);
   if (inlet.tangential_velocity && !inlet.profile.flow_angle.empty()) {
-    inlet_section.fail("tangential_velocity", "the profile has a flow_angle column, which excludes this. Keep one.");
+    inlet_section.fail("tangential_velocity",
+                       "the profile has a flow_angle column, which excludes this. Keep one.");
   }
 
   const auto& rows = reading.result.rows;
@@ -89,41 +93,51 @@ void check_inflow(Reading& reading) {
   if (sound == 0) return;
   const double greatest = sound / std::sqrt(half);
   if (inlet.tangential_velocity && std::abs(*inlet.tangential_velocity) >= greatest) {
-    reading.fail("inlet.tangential_velocity",
-                 fmt::format("{:g} m/s is more than the {:.0f} m/s that gas at this total temperature can reach.",
-                             *inlet.tangential_velocity, greatest));
+    reading.fail(
+        "inlet.tangential_velocity",
+        fmt::format("{:g} m/s is more than the {:.0f} m/s that gas at this total temperature can reach.",
+                    *inlet.tangential_velocity, greatest));
   }
   if (!inlet.mach) return;
   const double mach = *inlet.mach;
-  const double across = inlet.tangential_velocity ? *inlet.tangential_velocity / sound * std::sqrt(1 + half * mach * mach)
-                                                  : mach * std::sin(inlet.flow_angle);
+  const double across = inlet.tangential_velocity
+                            ? *inlet.tangential_velocity / sound * std::sqrt(1 + half * mach * mach)
+                            : mach * std::sin(inlet.flow_angle);
   const double axial = std::sqrt(std::max(mach * mach - across * across, 0.0));
   if (axial > 1) return;
-  reading.fail("inlet.mach",
-               fmt::format("the axial Mach number would be {:.3g}. Unless that is above 1 the blades and the outlet set "
-                           "the inlet's speed: remove the key, and for a supersonic inflow give tangential_velocity.",
-                           axial));
+  reading.fail(
+      "inlet.mach",
+      fmt::format(
+          "the axial Mach number would be {:.3g}. Unless that is above 1 the blades and the outlet set "
+          "the inlet's speed: remove the key, and for a supersonic inflow give tangential_velocity.",
+          axial));
 }
 
 void check_outlet(Reading& reading) {
   const Case& read = reading.result;
-  const bool moves = std::any_of(read.rows.begin(), read.rows.end(), [](const RowInput& row) { return row.speed != 0; });
+  const bool moves =
+      std::any_of(read.rows.begin(), read.rows.end(), [](const RowInput& row) { return row.speed != 0; });
   if (read.outlet.kind == OutletInput::Kind::isentropic_mach && moves) {
-    reading.fail("outlet.isentropic_mach", "a moving row changes the total pressure that this refers to. Give "
-                                           "static_pressure or mass_flow instead.");
+    reading.fail("outlet.isentropic_mach",
+                 "a moving row changes the total pressure that this refers to. Give "
+                 "static_pressure or mass_flow instead.");
   }
   if (read.outlet.kind != OutletInput::Kind::static_pressure || read.inlet.total_pressure == 0) return;
   const auto& column = read.inlet.profile.total_pressure;
-  const double total = column.empty() ? read.inlet.total_pressure : *std::max_element(column.begin(), column.end());
+  const double total =
+      column.empty() ? read.inlet.total_pressure : *std::max_element(column.begin(), column.end());
   const double back = read.outlet.value;
   if (!moves && back >= total) {
-    reading.fail("outlet.static_pressure",
-                 fmt::format("{:.7g} Pa is not below the inlet total pressure, {:.7g} Pa, and no row moves, so nothing "
-                             "would flow forwards. Lower it, or check the units of both.", back, total));
+    reading.fail(
+        "outlet.static_pressure",
+        fmt::format(
+            "{:.7g} Pa is not below the inlet total pressure, {:.7g} Pa, and no row moves, so nothing "
+            "would flow forwards. Lower it, or check the units of both.",
+            back, total));
   } else if (back > 0 && (back < total / 100 || back > total * 100)) {
     reading.warn("outlet.static_pressure",
-                 fmt::format("{:.7g} Pa is {:.3g} times the inlet total pressure. Check the units of both.", back,
-                             back / total));
+                 fmt::format("{:.7g} Pa is {:.3g} times the inlet total pressure. Check the units of both.",
+                             back, back / total));
   }
 }
 
@@ -136,9 +150,11 @@ void check_blade_speeds(Reading& reading) {
     const double speed = std::abs(read.rows[n].speed) * (reading.annular ? radius : 1);
     if (speed < 2.5 * sound) continue;
     const std::string key = fmt::format("rows.{}.{}", n, reading.annular ? "rpm" : "blade_speed");
-    std::string message = fmt::format("the blade moves at {:.0f} m/s, a tip Mach number of {:.1f}.", speed, speed / sound);
+    std::string message =
+        fmt::format("the blade moves at {:.0f} m/s, a tip Mach number of {:.1f}.", speed, speed / sound);
     if (reading.annular) {
-      message += fmt::format(" The casing's radius is {:g} m: if the lengths are in mm, say so with `units: mm`.", radius);
+      message += fmt::format(
+          " The casing's radius is {:g} m: if the lengths are in mm, say so with `units: mm`.", radius);
     }
     if (speed > 5 * sound) {
       reading.fail(key, message);

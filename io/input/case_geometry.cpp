@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/input/blade_tables.hpp"
 #include "io/input/case_parts.hpp"
@@ -19,7 +20,8 @@ bool is_radius(const std::string& text) {
   const auto number = leading_number(plain);
   if (!number) return false;
   const std::string_view rest = number->rest;
-  const bool is_extension = plain[plain.size() - rest.size() - 1] == '.' && !rest.empty() && !is_blank(rest[0]);
+  const bool is_extension =
+      plain[plain.size() - rest.size() - 1] == '.' && !rest.empty() && !is_blank(rest[0]);
   return rest.find_first_of("./\\_") == std::string_view::npos && !is_extension;
 }
 
@@ -30,8 +32,10 @@ std::vector<Vec2> read_listed_line(const Entry& list) {
   if (points->empty()) list.refuse("one radius, or at least one [x, r].");
   for (const Vec3& point : *points) {
     if (point.y <= 0 || (!line.empty() && point.x <= line.back().x)) {
-      list.item(line.size()).fail(fmt::format("x is {} m and r is {} m. Each x must be greater than the last, and "
-                                              "each r above 0.", point.x, point.y));
+      list.item(line.size())
+          .fail(fmt::format("x is {} m and r is {} m. Each x must be greater than the last, and "
+                            "each r above 0.",
+                            point.x, point.y));
       return {};
     }
     line.push_back({point.x, point.y});
@@ -42,7 +46,8 @@ std::vector<Vec2> read_listed_line(const Entry& list) {
 std::vector<Vec2> read_annulus_line(const Entry& entry) {
   if (entry.value.is_list()) return read_listed_line(entry);
   if (entry.value.kind == Kind::empty || (entry.value.is_scalar() && is_radius(entry.value.text))) {
-    const auto radius = entry.number({.type = Key::Type::number, .quantity = Quantity::length, .range = {0, 1e6, true}});
+    const auto radius =
+        entry.number({.type = Key::Type::number, .quantity = Quantity::length, .range = {0, 1e6, true}});
     return radius ? std::vector<Vec2>{{0, *radius}} : std::vector<Vec2>{};
   }
   const Section section = table_section(entry, keys::annulus_line());
@@ -65,7 +70,8 @@ bool read_passage(const Section& section) {
     section.fail("span", "an annulus has its span from `hub` and `casing`. Keep either those or `span`.");
   }
   for (const char* key : {"hub", "casing"}) {
-    if (reading.annular && !section.attempted(key)) section.fail(key, "missing. An annulus needs both hub and casing.");
+    if (reading.annular && !section.attempted(key))
+      section.fail(key, "missing. An annulus needs both hub and casing.");
   }
   return reading.annular || section.attempted("span");
 }
@@ -85,8 +91,9 @@ Shape read_nodes(const Entry& entry, bool has_walls) {
   const Shape shape = {counts[0], counts[1], counts[2]};
   if (shape.nodes() == 0) return {};
   if (shape.nk > 1 && !has_walls) {
-    entry.fail("three counts mean 3D, but the case has no endwalls. Give `passage.span`, or `passage.hub` and "
-               "`passage.casing`; or two counts for 2D.");
+    entry.fail(
+        "three counts mean 3D, but the case has no endwalls. Give `passage.span`, or `passage.hub` and "
+        "`passage.casing`; or two counts for 2D.");
   } else if (shape.nk == 1 && entry.reading.annular) {
     entry.fail("two counts mean a 2D cascade, but the passage is an annulus. Add a spanwise count.");
   } else {
@@ -113,7 +120,8 @@ MeasuredSeries read_series(const Entry& entry) {
   if (!section.has("label")) {
     const Value* file = section.value().find("file");
     const std::string stem = file != nullptr ? std::filesystem::path(file->text).stem().string() : "";
-    section.value().add("label", Kind::scalar, trimmed(stem).empty() ? "measured" : excerpt(stem)).quoted = true;
+    section.value().add("label", Kind::scalar, trimmed(stem).empty() ? "measured" : excerpt(stem)).quoted =
+        true;
   }
   MeasuredSeries series = {.label = section.text("label").value_or("")};
   section.read_table([&](const TableSource& source) { series.points = parse_measured(source); });
@@ -130,13 +138,17 @@ void check_spacing_keys(const Section& section, const RowInput& row) {
     if (section.has(key)) section.fail(key, message);
   };
   if (section.reading().annular) {
-    refuse("pitch", "in an annulus the pitch changes with radius and follows from `blade_count`. Give that alone.");
+    refuse("pitch",
+           "in an annulus the pitch changes with radius and follows from `blade_count`. Give that alone.");
     refuse("blade_speed", "a row in an annulus takes `rpm` instead.");
-    if (!section.attempted("blade_count")) section.fail("blade_count", "missing. Give the number of blades in the row.");
+    if (!section.attempted("blade_count"))
+      section.fail("blade_count", "missing. Give the number of blades in the row.");
     return;
   }
-  refuse("blade_count", "a linear cascade takes `pitch` alone. For an annulus, give `passage.hub` and `passage.casing`.");
-  refuse("rpm", "a linear cascade takes `blade_speed`. For an annulus, give `passage.hub` and `passage.casing`.");
+  refuse("blade_count",
+         "a linear cascade takes `pitch` alone. For an annulus, give `passage.hub` and `passage.casing`.");
+  refuse("rpm",
+         "a linear cascade takes `blade_speed`. For an annulus, give `passage.hub` and `passage.casing`.");
   if (!section.attempted("pitch") && !section.has("blade_count") && row.pitch == 0) {
     section.fail("pitch", "missing. Give the distance from one blade to the next, such as 57.5 mm.");
   }
@@ -147,12 +159,14 @@ void drop_spanwise_keys(const Section& section, RowInput& row, bool has_walls) {
   if (section.has("sections")) {
     section.fail("sections", "a 3D blade needs a `passage` and three node counts. In 2D, give a `profile`.");
   }
-  for (const auto& [key, value] : {std::pair{"lean", &row.lean}, {"sweep", &row.sweep}, {"tip_gap", &row.tip_gap}}) {
+  for (const auto& [key, value] :
+       {std::pair{"lean", &row.lean}, {"sweep", &row.sweep}, {"tip_gap", &row.tip_gap}}) {
     if (std::exchange(*value, 0) == 0) continue;
     if (has_walls) {
       section.reading().warn(section.path_of(key), "not used on a 2D mesh.");
     } else {
-      section.fail(key, "a 2D cascade has no span. Give `passage.span` and three node counts, or remove the key.");
+      section.fail(key,
+                   "a 2D cascade has no span. Give `passage.span` and three node counts, or remove the key.");
     }
   }
 }
@@ -194,7 +208,8 @@ void check_rows_together(Reading& reading) {
     const Shape shape = rows[n].nodes;
     const std::string key = reading.result.places.contains(path + ".nodes") ? path + ".nodes" : "mesh.nodes";
     if (!names.insert(rows[n].name).second) {
-      reading.fail(path + ".name", shown(rows[n].name) + " is also an earlier row's name. Give each its own.");
+      reading.fail(path + ".name",
+                   shown(rows[n].name) + " is also an earlier row's name. Give each its own.");
     }
     if (shape.nk > 0 && rows[0].nodes.nk > 0 && (shape.nk == 1) != (rows[0].nodes.nk == 1)) {
       reading.fail(key, "one row is 2D and another 3D. Give all of them two node counts, or all three.");
@@ -204,8 +219,10 @@ void check_rows_together(Reading& reading) {
     most = std::max(most, shape.nodes());
   }
   if (nodes > limits::nodes) {
-    reading.fail(largest, fmt::format("the mesh has {:.0f} nodes, over the limit of {:.0f}, and would need about "
-                                      "{:.0f} GB of memory. Use fewer nodes.", nodes, limits::nodes, nodes * 200e-9));
+    reading.fail(largest,
+                 fmt::format("the mesh has {:.0f} nodes, over the limit of {:.0f}, and would need about "
+                             "{:.0f} GB of memory. Use fewer nodes.",
+                             nodes, limits::nodes, nodes * 200e-9));
   }
 }
 
@@ -213,20 +230,24 @@ void check_rows_together(Reading& reading) {
 
 void read_geometry(const Section& top) {
   Reading& reading = top.reading();
-  const bool has_walls = top.has("passage") ? read_passage(top.section("passage", keys::passage())) : top.attempted("passage");
+  const bool has_walls =
+      top.has("passage") ? read_passage(top.section("passage", keys::passage())) : top.attempted("passage");
   const Shape nodes = read_mesh(top.section("mesh", keys::mesh()), has_walls);
   const auto list = top.entry("rows");
   if (!list) return;
   const std::size_t count = list->value.items.size();
   if (!list->value.is_list() || count == 0 || count > limits::rows) {
-    list->refuse(fmt::format("a list of 1 to {} rows. Start each with a dash, as in `- pitch: 57.5 mm`.", limits::rows));
+    list->refuse(fmt::format("a list of 1 to {} rows. Start each with a dash, as in `- pitch: 57.5 mm`.",
+                             limits::rows));
     return;
   }
   std::vector<RowInput>& rows = reading.result.rows;
-  for (std::size_t n = 0; n < count; ++n) rows.push_back(read_row({list->item(n), keys::row()}, n, nodes, has_walls));
+  for (std::size_t n = 0; n < count; ++n)
+    rows.push_back(read_row({list->item(n), keys::row()}, n, nodes, has_walls));
   check_rows_together(reading);
   if (rows[0].nodes.nk == 1 && reading.result.passage.span) {
-    reading.warn("passage.span", "not used, since two node counts mean 2D. The mass flow is per metre of span.");
+    reading.warn("passage.span",
+                 "not used, since two node counts mean 2D. The mass flow is per metre of span.");
     reading.result.passage.span.reset();
   }
 }

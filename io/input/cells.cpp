@@ -20,8 +20,9 @@ struct Field {
 bool is_grouped(std::string_view digits, char mark) {
   const auto groups = split(digits, mark);
   const std::size_t lead = groups[0].size() - (digits.starts_with('-') || digits.starts_with('+'));
-  return lead >= 1 && lead <= 3 &&
-         std::all_of(groups.begin() + 1, groups.end(), [](std::string_view group) { return group.size() == 3; });
+  return lead >= 1 && lead <= 3 && std::all_of(groups.begin() + 1, groups.end(), [](std::string_view group) {
+           return group.size() == 3;
+         });
 }
 
 /// "0,5", "1.234,5" and "1,234.5" with a decimal point and no other mark.
@@ -68,7 +69,9 @@ std::vector<Field> split_fields(std::string_view line, Comma comma) {
 }
 
 std::string_view first_word(std::string_view text) { return text.substr(0, text.find(' ')); }
-std::string_view after_first_word(std::string_view text) { return trimmed(text.substr(first_word(text).size())); }
+std::string_view after_first_word(std::string_view text) {
+  return trimmed(text.substr(first_word(text).size()));
+}
 
 /// Once a line has given two numbers, a word starts trailing text, which stays one cell.
 void append_words(std::vector<Cell>& cells, std::string_view text) {
@@ -104,7 +107,8 @@ std::string_view without_comment(std::string_view line) {
     for (const std::string_view failure : {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?"}) {
       if (rest.starts_with(failure)) return line;  // a spreadsheet's failed cell must be seen
     }
-    if (rest.starts_with('#') || rest.starts_with('!') || rest.starts_with("//")) return trimmed(line.substr(0, at));
+    if (rest.starts_with('#') || rest.starts_with('!') || rest.starts_with("//"))
+      return trimmed(line.substr(0, at));
   }
   return line;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 #include <cctype>
 
 #include "io/input/text.hpp"
@@ -15,7 +16,9 @@ constexpr std::size_t longest_shown = 40;  // lines of a table or a list
 std::string scalar_text(const Value& value) {
   const std::string& text = value.text;
   const auto is_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
-  const auto is_safe = [&](char c) { return is_word(c) || std::string_view("_.+-/% ").find(c) != std::string::npos; };
+  const auto is_safe = [&](char c) {
+    return is_word(c) || std::string_view("_.+-/% ").find(c) != std::string::npos;
+  };
   const std::size_t first = text.find_first_not_of("+-./");
   if (!value.quoted && first < text.size() && is_word(text[first]) && text.back() != ' ' &&
       lower_case(text) != "null" && std::all_of(text.begin(), text.end(), is_safe)) {
@@ -50,12 +53,14 @@ class Writer {
 
  private:
   void write_value(const Value& value, const std::string& indent) {
-    const bool flat = std::all_of(value.items.begin(), value.items.end(), [](const Value& v) { return v.is_scalar(); });
+    const bool flat =
+        std::all_of(value.items.begin(), value.items.end(), [](const Value& v) { return v.is_scalar(); });
     if (value.is_scalar()) {
       text += " " + scalar_text(value) + "\n";
     } else if (value.is_list() && flat) {
       text += " [";
-      for (const Value& item : value.items) text += (&item == value.items.data() ? "" : ", ") + scalar_text(item);
+      for (const Value& item : value.items)
+        text += (&item == value.items.data() ? "" : ", ") + scalar_text(item);
       text += "]\n";
     } else if (value.is_list()) {
       text += '\n';
@@ -107,12 +112,14 @@ class Writer {
 }  // namespace
 
 Value* Value::find(std::string_view name) {
-  const auto found = std::find_if(items.begin(), items.end(), [&](const Value& item) { return item.key == name; });
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const Value& item) { return item.key == name; });
   return is_map() && found != items.end() ? &*found : nullptr;
 }
 
 Value& Value::add(std::string name, Kind item_kind, std::string item_text) {
-  return items.emplace_back(Value{.kind = item_kind, .key = std::move(name), .text = std::move(item_text), .line = line});
+  return items.emplace_back(
+      Value{.kind = item_kind, .key = std::move(name), .text = std::move(item_text), .line = line});
 }
 
 void Value::expand_file_name() {

@@ -29,7 +29,8 @@ struct Value {
   void expand_file_name();
 };
 
-/// One YAML document with no aliases, within the limits. Throws InputError, starting with `name` and the line.
+/// One YAML document with no aliases, within the limits. Throws InputError, starting with `name` and the
+/// line.
 Value parse_yaml(const std::string& text, const std::string& name);
 
 /// Applies "dotted.key=value". The value `null` removes the key. Throws InputError.

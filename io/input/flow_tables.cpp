@@ -29,14 +29,16 @@ std::vector<InletColumn> inlet_columns(const InletInput& inlet) {
   const double p = inlet.total_pressure;
   const double t = inlet.total_temperature;
   const auto near = [](const char* key, double value, const char* unit) {
-    return fmt::format("within a factor of 5 of inlet.{}, {:g} {}; a heading such as {} gives another unit", key, value,
-                       unit, *unit == 'K' ? "`total_temperature [degC]`" : "`total_pressure [bar]`");
+    return fmt::format("within a factor of 5 of inlet.{}, {:g} {}; a heading such as {} gives another unit",
+                       key, value, unit,
+                       *unit == 'K' ? "`total_temperature [degC]`" : "`total_pressure [bar]`");
   };
   const double right_angle = std::nextafter(90 * degree, 0);
   return {{"velocity_ratio", &P::velocity_ratio, fraction, 0, 3, "from 0 to 3"},
           {"total_pressure", &P::total_pressure, pressure, p / 5, p * 5, near("total_pressure", p, "Pa")},
           {"total_pressure_ratio", &P::total_pressure, fraction, 0.2, 5, "from 0.2 to 5", p},
-          {"total_temperature", &P::total_temperature, temperature, t / 5, t * 5, near("total_temperature", t, "K")},
+          {"total_temperature", &P::total_temperature, temperature, t / 5, t * 5,
+           near("total_temperature", t, "K")},
           {"total_temperature_ratio", &P::total_temperature, fraction, 0.2, 5, "from 0.2 to 5", t},
           {"flow_angle", &P::flow_angle, angle, -right_angle, right_angle, "between -90 and 90 degrees"},
           {"tangential_velocity", &P::tangential_velocity, speed, -1e4, 1e4, "from -10000 to 10000 m/s"}};
@@ -45,9 +47,10 @@ std::vector<InletColumn> inlet_columns(const InletInput& inlet) {
 double read_span(const Table& table, const Row& row, std::size_t column) {
   const double span = table.value(row, column, Quantity::fraction);
   if (span < 0 || span > 1) {
-    table.fail(row.line, fmt::format("the span is {}, but must be from 0 to 1. If it is in per cent, head the column "
-                                     "`span_percent`, or name it so in `columns`.",
-                                     shown(Table::cell(row, column).text)));
+    table.fail(row.line,
+               fmt::format("the span is {}, but must be from 0 to 1. If it is in per cent, head the column "
+                           "`span_percent`, or name it so in `columns`.",
+                           shown(Table::cell(row, column).text)));
   }
   return span;
 }
@@ -59,9 +62,10 @@ std::vector<double> read_spans(Table& table, std::size_t column) {
   for (const Row& row : table.rows) {
     const double span = read_span(table, row, column);
     if (!spans.empty() && (falling ? span >= spans.back() : span <= spans.back())) {
-      table.fail(row.line, span == spans.back()
-                               ? fmt::format("the span {} is repeated. Give each span once.", span)
-                               : fmt::format("the span {} follows {}. Sort the rows by span.", span, spans.back()));
+      table.fail(row.line,
+                 span == spans.back()
+                     ? fmt::format("the span {} is repeated. Give each span once.", span)
+                     : fmt::format("the span {} follows {}. Sort the rows by span.", span, spans.back()));
     }
     spans.push_back(span);
   }
@@ -76,23 +80,27 @@ void check_inlet_headings(const Table& table, const std::vector<std::string>& na
                           std::vector<std::string>& warnings) {
   for (const std::size_t column : table.numeric) {
     const std::string name = column < table.headings.size() ? table.headings[column].name : "";
-    if (name == "span" || name == "skip" || std::find(names.begin(), names.end(), name) != names.end()) continue;
+    if (name == "span" || name == "skip" || std::find(names.begin(), names.end(), name) != names.end())
+      continue;
     if (const std::string meant = suggestion(name, names); !meant.empty()) {
-      table.fail(fmt::format("the column {} is unknown.{} Correct the header, or name the columns in order with "
-                             "`columns`, calling any that is not needed `skip`.",
-                             shown(name), meant));
+      table.fail(
+          fmt::format("the column {} is unknown.{} Correct the header, or name the columns in order with "
+                      "`columns`, calling any that is not needed `skip`.",
+                      shown(name), meant));
     }
-    warnings.push_back(fmt::format("column {} of {}, {}, is not used. Those that are read are span, {}.", column + 1,
-                                   file, shown(name), listed(names, "and")));
+    warnings.push_back(fmt::format("column {} of {}, {}, is not used. Those that are read are span, {}.",
+                                   column + 1, file, shown(name), listed(names, "and")));
   }
-  constexpr std::array<std::pair<const char*, const char*>, 5> rivals = {{{"velocity_ratio", "total_pressure"},
-                                                                          {"velocity_ratio", "total_pressure_ratio"},
-                                                                          {"total_pressure", "total_pressure_ratio"},
-                                                                          {"total_temperature", "total_temperature_ratio"},
-                                                                          {"flow_angle", "tangential_velocity"}}};
+  constexpr std::array<std::pair<const char*, const char*>, 5> rivals = {
+      {{"velocity_ratio", "total_pressure"},
+       {"velocity_ratio", "total_pressure_ratio"},
+       {"total_pressure", "total_pressure_ratio"},
+       {"total_temperature", "total_temperature_ratio"},
+       {"flow_angle", "tangential_velocity"}}};
   for (const auto& [a, b] : rivals) {
     if (!table.column(a) || !table.column(b)) continue;
-    table.fail(fmt::format("the columns {} and {} set the same thing. Keep one, or call the other `skip` in `columns`.", a, b));
+    table.fail(fmt::format(
+        "the columns {} and {} set the same thing. Keep one, or call the other `skip` in `columns`.", a, b));
   }
 }
 
@@ -116,7 +124,8 @@ std::string read_side(const Table& table, const Row& row, std::size_t column) {
   for (const std::string_view side : {"upper", "lower", "suction", "pressure"}) {
     if (lower.starts_with(side) || lower == side.substr(0, 1)) return std::string(side);
   }
-  table.fail(row.line, fmt::format("the side is {}, but must be upper, lower, suction or pressure.", shown(text)));
+  table.fail(row.line,
+             fmt::format("the side is {}, but must be upper, lower, suction or pressure.", shown(text)));
 }
 
 const std::vector<std::string> span_names = {"span_fraction", "fraction_of_span", "z_over_h", "z_over_span"};
@@ -125,15 +134,14 @@ const std::vector<std::string> span_names = {"span_fraction", "fraction_of_span"
 
 InletProfile parse_inlet_profile(const TableSource& source, const InletInput& inlet, bool extend,
                                  std::vector<std::string>& warnings) {
-  static const ColumnNames headings = {
-      {"span", span_names},
-      {"velocity_ratio", {}},
-      {"total_pressure", {"p0", "pt", "stagnation_pressure"}},
-      {"total_pressure_ratio", {"p0_ratio", "p0_over_pref"}},
-      {"total_temperature", {"t0", "tt", "stagnation_temperature"}},
-      {"total_temperature_ratio", {"t0_ratio", "t0_over_tref"}},
-      {"flow_angle", {"alpha", "swirl_angle"}},
-      {"tangential_velocity", {"v_theta", "vtheta"}}};
+  static const ColumnNames headings = {{"span", span_names},
+                                       {"velocity_ratio", {}},
+                                       {"total_pressure", {"p0", "pt", "stagnation_pressure"}},
+                                       {"total_pressure_ratio", {"p0_ratio", "p0_over_pref"}},
+                                       {"total_temperature", {"t0", "tt", "stagnation_temperature"}},
+                                       {"total_temperature_ratio", {"t0_ratio", "t0_over_tref"}},
+                                       {"flow_angle", {"alpha", "swirl_angle"}},
+                                       {"tangential_velocity", {"v_theta", "vtheta"}}};
   Table table(source, headings);
   const std::vector<InletColumn> columns = inlet_columns(inlet);
   std::vector<std::string> names;
@@ -142,10 +150,12 @@ InletProfile parse_inlet_profile(const TableSource& source, const InletInput& in
 
   const auto span = table.column("span");
   if (span) check_inlet_headings(table, names, source.name, warnings);
-  if (!span || std::none_of(names.begin(), names.end(), [&](const auto& name) { return table.column(name); })) {
-    table.fail(table.rows[0].line, fmt::format("a header above this row must name span and any of {}. Add one, or name "
-                                               "the columns in order with `columns`.",
-                                               listed(names)));
+  if (!span ||
+      std::none_of(names.begin(), names.end(), [&](const auto& name) { return table.column(name); })) {
+    table.fail(table.rows[0].line,
+               fmt::format("a header above this row must name span and any of {}. Add one, or name "
+                           "the columns in order with `columns`.",
+                           listed(names)));
   }
 
   InletProfile profile;
@@ -156,33 +166,38 @@ InletProfile parse_inlet_profile(const TableSource& source, const InletInput& in
     for (const Row& row : table.rows) {
       const double value = table.value(row, *at, column.quantity);
       if (value < column.low || value > column.high) {
-        table.fail(row.line, fmt::format("{} is {}, but must be {}.", column.name, shown(Table::cell(row, *at).text),
-                                         column.allowed));
+        table.fail(row.line, fmt::format("{} is {}, but must be {}.", column.name,
+                                         shown(Table::cell(row, *at).text), column.allowed));
       }
       (profile.*column.values).push_back(value * column.reference);
     }
   }
   if (!extend && (profile.span.front() > 0 || profile.span.back() < 1)) {
-    table.fail((profile.span.front() > 0 ? table.rows.front() : table.rows.back()).line,
-               fmt::format("the table covers the span from {} to {} only. Add rows at 0 and 1, or set `extend: true` to "
-                           "hold the end values up to the walls.",
-                           profile.span.front(), profile.span.back()));
+    table.fail(
+        (profile.span.front() > 0 ? table.rows.front() : table.rows.back()).line,
+        fmt::format(
+            "the table covers the span from {} to {} only. Add rows at 0 and 1, or set `extend: true` to "
+            "hold the end values up to the walls.",
+            profile.span.front(), profile.span.back()));
   }
   extend_to_walls(profile);
   return profile;
 }
 
 std::vector<MeasuredPoint> parse_measured(const TableSource& source) {
-  static const ColumnNames headings = {{"x", {"x_axial"}},
-                                       {"x_over_cx", {"x_over_cax", "x_over_c_ax", "x_over_axial_chord"}},
-                                       {"isentropic_mach", {"mach_is", "mach_isentropic", "m_is", "mis", "mach"}},
-                                       {"pressure", {"p", "static_pressure"}},
-                                       {"span", span_names},
-                                       {"side", {"surface"}}};
+  static const ColumnNames headings = {
+      {"x", {"x_axial"}},
+      {"x_over_cx", {"x_over_cax", "x_over_c_ax", "x_over_axial_chord"}},
+      {"isentropic_mach", {"mach_is", "mach_isentropic", "m_is", "mis", "mach"}},
+      {"pressure", {"p", "static_pressure"}},
+      {"span", span_names},
+      {"side", {"surface"}}};
   const Table table(source, headings);
-  if ((!table.column("x") && !table.column("x_over_cx")) || (!table.column("isentropic_mach") && !table.column("pressure"))) {
-    table.fail(table.rows[0].line, "a header above this row must name x or x_over_cx, and isentropic_mach or pressure. Add "
-                                   "one, or name the columns in order with `columns`.");
+  if ((!table.column("x") && !table.column("x_over_cx")) ||
+      (!table.column("isentropic_mach") && !table.column("pressure"))) {
+    table.fail(table.rows[0].line,
+               "a header above this row must name x or x_over_cx, and isentropic_mach or pressure. Add "
+               "one, or name the columns in order with `columns`.");
   }
   std::vector<MeasuredPoint> points;
   for (const Row& row : table.rows) {
@@ -194,7 +209,8 @@ std::vector<MeasuredPoint> parse_measured(const TableSource& source) {
     MeasuredPoint point = {read("x", Quantity::length), read("x_over_cx", Quantity::fraction),
                            read("isentropic_mach", Quantity::plain), read("pressure", Quantity::pressure)};
     if (!point.isentropic_mach && !point.pressure) continue;
-    if (!point.x && !point.x_over_cx) table.fail(row.line, "the reading has no position. Give x or x_over_cx.");
+    if (!point.x && !point.x_over_cx)
+      table.fail(row.line, "the reading has no position. Give x or x_over_cx.");
     if (const auto span = table.column("span")) point.span = read_span(table, row, *span);
     if (const auto side = table.column("side")) point.side = read_side(table, row, *side);
     points.push_back(std::move(point));

@@ -9,8 +9,8 @@
 // Tables of flow.
 namespace bladerow::input {
 
-/// Ratios refer to the totals in `inlet`. With `extend`, a table that stops short of a wall holds its end value
-/// up to it. Columns that were left unread are added to `warnings`.
+/// Ratios refer to the totals in `inlet`. With `extend`, a table that stops short of a wall holds its end
+/// value up to it. Columns that were left unread are added to `warnings`.
 InletProfile parse_inlet_profile(const TableSource& source, const InletInput& inlet, bool extend,
                                  std::vector<std::string>& warnings);
 

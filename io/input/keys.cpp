@@ -29,7 +29,9 @@ Key word(const char* name, std::vector<std::string> words, const char* help) {
 }
 Key flag(const char* name, const char* help) { return {name, Type::flag, help}; }
 Key text(const char* name, const char* help) { return {name, Type::text, help}; }
-Key compound(const char* name, const char* form, const char* help) { return {.name = name, .help = help, .form = form}; }
+Key compound(const char* name, const char* form, const char* help) {
+  return {.name = name, .help = help, .form = form};
+}
 
 Key required(Key key) {
   key.required = true;
@@ -50,7 +52,8 @@ Keys joined(Keys first, const Keys& second) {
 Keys table_keys() {
   return {text("file", "The table's file, relative to the case file."),
           text("table", "The table's own text, in place of a file."),
-          compound("columns", "columns", "Names of the columns in order, in place of a header; `skip` ignores one.")};
+          compound("columns", "columns",
+                   "Names of the columns in order, in place of a header; `skip` ignores one.")};
 }
 
 Key units() { return word("units", unit_names(length), "The unit of the lengths in the table."); }
@@ -59,25 +62,34 @@ Key fit() {
   return by_default("smooth", word("fit", {"smooth", "exact", "linear"},
                                    "A spline near the points, a spline through them, or straight lines."));
 }
-Key nodes() { return compound("nodes", "nodes", "Axial, pitchwise and spanwise node counts; two numbers mean 2D."); }
+Key nodes() {
+  return compound("nodes", "nodes", "Axial, pitchwise and spanwise node counts; two numbers mean 2D.");
+}
 
 }  // namespace
 
 std::string Key::allowed() const {
   switch (type) {
-    case Type::flag: return "true or false";
-    case Type::word: return listed(words);
-    case Type::text: return "one line of text";
+    case Type::flag:
+      return "true or false";
+    case Type::word:
+      return listed(words);
+    case Type::text:
+      return "one line of text";
     case Type::whole: {
       auto choices = words;
-      choices.push_back(range.low == range.high ? fmt::format("{}", range.low)
-                                                : fmt::format("a whole number from {} to {}", range.low, range.high));
+      choices.push_back(range.low == range.high
+                            ? fmt::format("{}", range.low)
+                            : fmt::format("a whole number from {} to {}", range.low, range.high));
       return listed(choices);
     }
-    case Type::compound: return {};
-    case Type::number: break;
+    case Type::compound:
+      return {};
+    case Type::number:
+      break;
   }
-  const std::string bare = bare_unit(quantity).name.empty() ? "" : fmt::format(" {}", bare_unit(quantity).name);
+  const std::string bare =
+      bare_unit(quantity).name.empty() ? "" : fmt::format(" {}", bare_unit(quantity).name);
   const char* const low = range.high_excluded ? "between" : range.low_excluded ? "above" : "from";
   const char* const high = range.high_excluded ? "and" : range.low_excluded ? "and up to" : "to";
   return fmt::format("{} {} {:g} {} {:g}{}{}", describe(quantity), low, range.low, high, range.high, bare,
@@ -108,9 +120,10 @@ const Keys& keys::gas() {
 }
 
 const Keys& keys::passage() {
-  static const Keys keys = {number("span", length, any_length, "Between the slip walls of a linear cascade."),
-                            compound("hub", "annulus_line", "One radius, a list of [x, r], or a file of them."),
-                            compound("casing", "annulus_line", "One radius, a list of [x, r], or a file of them.")};
+  static const Keys keys = {
+      number("span", length, any_length, "Between the slip walls of a linear cascade."),
+      compound("hub", "annulus_line", "One radius, a list of [x, r], or a file of them."),
+      compound("casing", "annulus_line", "One radius, a list of [x, r], or a file of them.")};
   return keys;
 }
 
@@ -126,7 +139,8 @@ const Keys& keys::row() {
       whole("blade_count", from(2, 1e6), "Blades round an annulus."),
       compound("profile", "profile", "A file of x, y; a section to generate; or none for an empty passage."),
       compound("sections", "sections", "A 3D blade, hub first: a file, or a list of sections to generate."),
-      by_default("cusp", word("trailing_edge", {"cusp", "as_given"}, "Whether a blunt trailing edge gets a wedge.")),
+      by_default("cusp",
+                 word("trailing_edge", {"cusp", "as_given"}, "Whether a blunt trailing edge gets a wedge.")),
       number("rpm", rotation, from(-1e7, 1e7), "In an annulus; positive turns towards +theta."),
       number("blade_speed", speed, from(-1e4, 1e4), "In a linear cascade; positive moves towards +y."),
       number("tip_gap", length, from(0, 1e6), "Between the blade's tip and the casing."),
@@ -139,17 +153,19 @@ const Keys& keys::row() {
 }
 
 const Keys& keys::outline() {
-  static const Keys keys =
-      joined(table_keys(), {compound("points", "pairs", "A list of [x, y], in place of a file."), units(), scale(),
-                            number("stagger", angle, from(-360, 360), "Turns the points anticlockwise."), fit()});
+  static const Keys keys = joined(
+      table_keys(), {compound("points", "pairs", "A list of [x, y], in place of a file."), units(), scale(),
+                     number("stagger", angle, from(-360, 360), "Turns the points anticlockwise."), fit()});
   return keys;
 }
 
 const Keys& keys::design() {
   static const Keys keys = {
       required(number("axial_chord", length, any_length, "The section's length along x.")),
-      required(number("inlet_angle", angle, within(90), "The metal angle at the leading edge, from +x towards +y.")),
-      required(number("exit_angle", angle, within(90), "The metal angle at the trailing edge, from +x towards +y.")),
+      required(number("inlet_angle", angle, within(90),
+                      "The metal angle at the leading edge, from +x towards +y.")),
+      required(number("exit_angle", angle, within(90),
+                      "The metal angle at the trailing edge, from +x towards +y.")),
       number("stagger", angle, within(90), "The chord line's angle, from +x towards +y."),
       number("max_thickness", length, any_length, "The greatest thickness."),
       number("throat", length, any_length, "The narrowest gap to the next blade, in place of max_thickness."),
@@ -159,8 +175,8 @@ const Keys& keys::design() {
 }
 
 const Keys& keys::stacked_design() {
-  static const Keys keys =
-      joined({required(number("span", fraction, from(0, 1), "The fraction of the span, from the hub."))}, design());
+  static const Keys keys = joined(
+      {required(number("span", fraction, from(0, 1), "The fraction of the span, from the hub."))}, design());
   return keys;
 }
 
@@ -170,9 +186,9 @@ const Keys& keys::sections() {
 }
 
 const Keys& keys::measured() {
-  static const Keys keys =
-      joined(table_keys(), {units(), text("label", "Names the readings in plots; the file's stem if absent."),
-                            number("span", fraction, from(0, 1), "Where readings with no span of their own lie.")});
+  static const Keys keys = joined(
+      table_keys(), {units(), text("label", "Names the readings in plots; the file's stem if absent."),
+                     number("span", fraction, from(0, 1), "Where readings with no span of their own lie.")});
   return keys;
 }
 
@@ -180,7 +196,8 @@ const Keys& keys::inlet() {
   static const Keys keys = {
       required(number("total_pressure", pressure, above(0, 1e10), "Absolute, in the free stream.")),
       required(number("total_temperature", temperature, above(0, 1e5), "In the free stream.")),
-      number("flow_angle", angle, within(90), "From the meridional direction towards +y or +theta; 0 if absent."),
+      number("flow_angle", angle, within(90),
+             "From the meridional direction towards +y or +theta; 0 if absent."),
       number("tangential_velocity", speed, from(-1e4, 1e4),
              "In place of flow_angle, for a supersonic inflow with a subsonic axial part."),
       number("mach", plain, above(0, 20), "Only for an inflow whose axial part is supersonic."),
@@ -189,8 +206,8 @@ const Keys& keys::inlet() {
 }
 
 const Keys& keys::inlet_profile() {
-  static const Keys keys =
-      joined(table_keys(), {flag("extend", "Holds the end values of a table that stops short of the walls.")});
+  static const Keys keys = joined(
+      table_keys(), {flag("extend", "Holds the end values of a table that stops short of the walls.")});
   return keys;
 }
 
@@ -204,11 +221,11 @@ const Keys& keys::outlet() {
 }
 
 const Keys& keys::mesh() {
-  static const Keys keys = {
-      nodes(),
-      by_default(MeshInput{}.upstream, number("upstream", plain, above(0, 100), "Axial chords ahead of the first row.")),
-      by_default(MeshInput{}.downstream,
-                 number("downstream", plain, above(0, 100), "Axial chords behind the last row."))};
+  static const Keys keys = {nodes(),
+                            by_default(MeshInput{}.upstream, number("upstream", plain, above(0, 100),
+                                                                    "Axial chords ahead of the first row.")),
+                            by_default(MeshInput{}.downstream, number("downstream", plain, above(0, 100),
+                                                                      "Axial chords behind the last row."))};
   return keys;
 }
 
@@ -218,12 +235,13 @@ const Keys& keys::solver() {
       by_default("auto", whole("multigrid", from(1, 16), "The number of mesh levels.", {"auto", "off"})),
       whole("max_steps", from(1, 1e9), "Gives up after this many steps."),
       number("cfl", plain, above(0, 1000), "The Courant number; the scheme's own if absent."),
-      by_default(SolverInput{}.tolerance, number("tolerance", plain, above(0, 1e6),
-                                                 "Multiplies the drift in each figure that counts as converged.")),
+      by_default(SolverInput{}.tolerance,
+                 number("tolerance", plain, above(0, 1e6),
+                        "Multiplies the drift in each figure that counts as converged.")),
       by_default(SolverInput{}.smoothing,
                  number("smoothing", plain, from(0, 100), "Multiplies the scheme's background smoothing.")),
-      by_default(SolverInput{}.spanwise_mixing,
-                 number("spanwise_mixing", plain, from(0, 10), "The strength of the mixing along the span."))};
+      by_default(SolverInput{}.spanwise_mixing, number("spanwise_mixing", plain, from(0, 10),
+                                                       "The strength of the mixing along the span."))};
   return keys;
 }
 
@@ -231,16 +249,17 @@ const Keys& keys::output() {
   static const Keys keys = {
       by_default(OutputInput{}.fields, flag("fields", "Writes the CGNS and VTK files.")),
       by_default(OutputInput{}.report, flag("report", "Writes report.html.")),
-      by_default(OutputInput{}.checkpoint_seconds,
-                 number("checkpoint_seconds", Quantity::time, from(0, 1e9), "Between checkpoints; 0 for none.")),
+      by_default(OutputInput{}.checkpoint_seconds, number("checkpoint_seconds", Quantity::time, from(0, 1e9),
+                                                          "Between checkpoints; 0 for none.")),
       compound("streamline_seeds", "seeds", "A list of [x, y, z] from which streamlines start."),
       compound("isosurfaces", "isosurfaces", "A list of {field, level} to draw.")};
   return keys;
 }
 
 const Keys& keys::isosurface() {
-  static const Keys keys = {required(text("field", "The field's name, such as mach.")),
-                            number("level", plain, from(-1e30, 1e30), "In SI; chosen to suit the flow if absent.")};
+  static const Keys keys = {
+      required(text("field", "The field's name, such as mach.")),
+      number("level", plain, from(-1e30, 1e30), "In SI; chosen to suit the flow if absent.")};
   return keys;
 }
 
@@ -262,21 +281,24 @@ std::vector<std::string> homes_of(std::string_view key) {
                                                                  {"output.isosurfaces.N", &isosurface()}};
   std::vector<std::string> homes;
   for (const auto& [path, map] : maps) {
-    if (std::any_of(map->begin(), map->end(), [&](const Key& k) { return k.name == key; })) homes.emplace_back(path);
+    if (std::any_of(map->begin(), map->end(), [&](const Key& k) { return k.name == key; }))
+      homes.emplace_back(path);
   }
   return homes;
 }
 
 bool takes_table(std::string_view key) {
-  return key == "profile" || key == "sections" || key == "hub" || key == "casing" || key == "measured" || key.empty();
+  return key == "profile" || key == "sections" || key == "hub" || key == "casing" || key == "measured" ||
+         key.empty();
 }
 
 const std::vector<std::vector<std::string>>& rival_keys() {
-  static const std::vector<std::vector<std::string>> sets = {{"isentropic_mach", "static_pressure", "mass_flow"},
-                                                             {"flow_angle", "tangential_velocity"},
-                                                             {"max_thickness", "throat"},
-                                                             {"profile", "sections"},
-                                                             {"file", "table", "points"}};
+  static const std::vector<std::vector<std::string>> sets = {
+      {"isentropic_mach", "static_pressure", "mass_flow"},
+      {"flow_angle", "tangential_velocity"},
+      {"max_thickness", "throat"},
+      {"profile", "sections"},
+      {"file", "table", "points"}};
   return sets;
 }
 

@@ -42,9 +42,10 @@ std::pair<std::size_t, std::size_t> coordinate_columns(const Table& table) {
   }
   if (columns.size() != 2) {
     table.fail(table.rows[0].line,
-               fmt::format("the rows have {} numbers, and no header says which are x (axial) and y (pitchwise). Name "
-                           "the columns in order with `columns`, such as `columns: [skip, x, y]`.",
-                           table.numeric.size()));
+               fmt::format(
+                   "the rows have {} numbers, and no header says which are x (axial) and y (pitchwise). Name "
+                   "the columns in order with `columns`, such as `columns: [skip, x, y]`.",
+                   table.numeric.size()));
   }
   if (table.numeric.size() == 2 && (x == columns[1] || y == columns[0])) return {columns[1], columns[0]};
   return {columns[0], columns[1]};
@@ -96,25 +97,29 @@ void refuse_stray_point(const Table& table, const std::vector<Vec2>& points) {
   Vec2 centre;
   for (const Vec2 point : points) centre = centre + (1 / static_cast<double>(points.size())) * point;
   const auto farthest = static_cast<std::size_t>(
-      std::max_element(points.begin(), points.end(), [&](Vec2 a, Vec2 b) { return norm(a - centre) < norm(b - centre); }) -
+      std::max_element(points.begin(), points.end(),
+                       [&](Vec2 a, Vec2 b) { return norm(a - centre) < norm(b - centre); }) -
       points.begin());
   if (size_without(points, points.size()) > 3 * size_without(points, farthest)) {
     table.fail(table.rows[farthest % table.rows.size()].line,
-               "this point lies far from all the others. Correct or delete it. If it counts the points, the count is "
+               "this point lies far from all the others. Correct or delete it. If it counts the points, the "
+               "count is "
                "wrong; if it parts two blades, keep one; if the section is a polygon, set `fit: linear`.");
   }
 }
 
 void refuse_wide_gap(const Table& table, const std::vector<Vec2>& points) {
   double longest = 0;
-  for (std::size_t n = 1; n < points.size(); ++n) longest = std::max(longest, norm(points[n] - points[n - 1]));
+  for (std::size_t n = 1; n < points.size(); ++n)
+    longest = std::max(longest, norm(points[n] - points[n - 1]));
   const double gap = norm(points.back() - points[0]);
   const double size = size_without(points, points.size());
   if (gap > 0.3 * size && gap > 2 * longest) {
-    table.fail(table.rows.back().line,
-               fmt::format("the outline ends {:.0f} % of its size away from its start, so a part of it seems to be "
-                           "missing. Give both surfaces; if a straight side is meant, set `fit: linear`.",
-                           100 * gap / size));
+    table.fail(
+        table.rows.back().line,
+        fmt::format("the outline ends {:.0f} % of its size away from its start, so a part of it seems to be "
+                    "missing. Give both surfaces; if a straight side is meant, set `fit: linear`.",
+                    100 * gap / size));
   }
 }
 
@@ -129,7 +134,8 @@ void append_points(std::vector<Vec2>& points, const Table& table, std::size_t x,
 ProfileTable parse_profile(const TableSource& source, bool polygon) {
   Table table(source, profile_names());
   ProfileTable profile = {.unit = &table.length_unit()};
-  if (table.parameters.size() == 5 && table.parameters[4] > 0) profile.pitch = profile.unit->to_si(table.parameters[4]);
+  if (table.parameters.size() == 5 && table.parameters[4] > 0)
+    profile.pitch = profile.unit->to_si(table.parameters[4]);
 
   std::vector<Vec2>& points = profile.points;
   std::size_t second = 0;
@@ -144,7 +150,8 @@ ProfileTable parse_profile(const TableSource& source, bool polygon) {
     const auto [x, y] = coordinate_columns(table);
     append_points(points, table, x, y);
   }
-  if (points.size() < 3) table.fail(fmt::format("an outline needs at least 3 points, but there are {}.", points.size()));
+  if (points.size() < 3)
+    table.fail(fmt::format("an outline needs at least 3 points, but there are {}.", points.size()));
 
   const bool curved = !polygon && points.size() >= 8;
   if (curved) refuse_stray_point(table, points);

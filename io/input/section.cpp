@@ -41,10 +41,13 @@ std::string Reading::place_of(const Value& value) const {
   return value.line == 0 ? "--set" : fmt::format("{}:{}", as_utf8(file.string()), value.line);
 }
 
-Entry Entry::item(std::size_t index) const { return {reading, value.items[index], fmt::format("{}.{}", path, index)}; }
+Entry Entry::item(std::size_t index) const {
+  return {reading, value.items[index], fmt::format("{}.{}", path, index)};
+}
 
 void Entry::fail(const std::string& message) const {
-  reading.faults.push_back(fmt::format("{}: {}{}{}", reading.place_of(value), path, path.empty() ? "" : ": ", message));
+  reading.faults.push_back(
+      fmt::format("{}: {}{}{}", reading.place_of(value), path, path.empty() ? "" : ": ", message));
 }
 
 void Entry::refuse(const std::string& must) const {
@@ -80,7 +83,8 @@ std::optional<std::vector<Vec3>> Entry::points(std::size_t least, std::size_t mo
   for (std::size_t n = 0; n < value.items.size(); ++n) {
     const Value& point = value.items[n];
     if (!point.is_list() || point.items.size() < least || point.items.size() > most) {
-      item(n).refuse(fmt::format("a point such as {}, with decimal points and commas between the numbers.", form));
+      item(n).refuse(
+          fmt::format("a point such as {}, with decimal points and commas between the numbers.", form));
       return std::nullopt;
     }
     std::array<double, 3> position{};
@@ -88,7 +92,8 @@ std::optional<std::vector<Vec3>> Entry::points(std::size_t least, std::size_t mo
       try {
         const Measure measure = parse_measure(point.items[axis].text, Quantity::length);
         position[axis] = measure.has_unit ? measure.value : unit.to_si(measure.value);
-        if (std::abs(position[axis]) > 1e6) throw InputError(shown(point.items[axis].text) + " is too large.");
+        if (std::abs(position[axis]) > 1e6)
+          throw InputError(shown(point.items[axis].text) + " is too large.");
       } catch (const InputError& error) {
         item(n).fail(fmt::format("{} It must be a length.", error.what()));
         return std::nullopt;
@@ -114,7 +119,8 @@ Section::Section(const Entry& entry, const Keys& keys) : map_(entry), keys_(keys
   for (const Key& key : keys) {
     if (!key.fallback.empty() && !has(key.name)) map.add(key.name, Kind::scalar, key.fallback);
     if (!key.required || attempted(key.name)) continue;
-    fail(key.name, "missing. " + (key.type == Key::Type::compound ? key.help : "Give " + key.allowed() + "."));
+    fail(key.name,
+         "missing. " + (key.type == Key::Type::compound ? key.help : "Give " + key.allowed() + "."));
   }
 }
 
@@ -131,7 +137,8 @@ void Section::check_entries() {
   }
   for (std::vector<std::string> given : rival_keys()) {
     std::erase_if(given, [&](const std::string& key) { return !has(key) || known(key) == nullptr; });
-    if (given.size() > 1) fail(given.back(), fmt::format("{} exclude each other. Keep one.", listed(given, "and")));
+    if (given.size() > 1)
+      fail(given.back(), fmt::format("{} exclude each other. Keep one.", listed(given, "and")));
   }
 }
 
@@ -148,7 +155,8 @@ void Section::refuse_unknown(const Entry& entry) {
                            listed(names, "and")));
   } else {
     meant_.insert(nearest(key, names));
-    entry.fail(fmt::format("unknown key.{} The keys here are {}.", suggestion(key, names), listed(names, "and")));
+    entry.fail(
+        fmt::format("unknown key.{} The keys here are {}.", suggestion(key, names), listed(names, "and")));
   }
 }
 
@@ -199,8 +207,9 @@ std::optional<std::string> Section::text(std::string_view key) const {
   if (!found->value.is_scalar() || trimmed(text).empty()) {
     found->refuse("one line of text. Put quotes round any that holds a colon, a bracket or a #.");
   } else if (std::any_of(text.begin(), text.end(), is_control)) {
-    found->fail(shown(text) + " holds a tab, a line break or the like. Inside double quotes a backslash starts an "
-                              "escape: use single quotes or forward slashes.");
+    found->fail(shown(text) +
+                " holds a tab, a line break or the like. Inside double quotes a backslash starts an "
+                "escape: use single quotes or forward slashes.");
   } else {
     return text;
   }

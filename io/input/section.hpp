@@ -45,8 +45,8 @@ struct Entry {
   std::optional<std::vector<Vec3>> points(std::size_t least, std::size_t most, const Unit& unit) const;
 };
 
-/// A map of known keys. Unknown, repeated, rival and missing keys are noted when it is opened, and defaults are
-/// written into it.
+/// A map of known keys. Unknown, repeated, rival and missing keys are noted when it is opened, and defaults
+/// are written into it.
 class Section {
  public:
   Section(const Entry& entry, const Keys& keys);
@@ -68,8 +68,8 @@ class Section {
   /// One of the key's words, spelt as the key has it; empty if absent.
   std::string word(std::string_view key) const;
 
-  /// Hands the table under `file` or `table` to `parse`, noting what that throws. A file's text takes the place
-  /// of its name in the map.
+  /// Hands the table under `file` or `table` to `parse`, noting what that throws. A file's text takes the
+  /// place of its name in the map.
   void read_table(const std::function<void(const TableSource&)>& parse) const;
 
   /// Of `units`; null if absent.

@@ -20,7 +20,8 @@ fs::path locate(const std::string& name, const fs::path& case_file, bool from_co
   std::vector<fs::path> tries = {case_file.parent_path() / name, case_file.parent_path() / forward};
   if (from_command_line) tries.emplace_back(name);
   std::error_code ignored;
-  const auto found = std::find_if(tries.begin(), tries.end(), [&](const fs::path& p) { return fs::exists(p, ignored); });
+  const auto found =
+      std::find_if(tries.begin(), tries.end(), [&](const fs::path& p) { return fs::exists(p, ignored); });
   return found == tries.end() ? tries.front() : *found;
 }
 

@@ -23,7 +23,8 @@ void mark_as_set(Value& value) {
 std::optional<std::size_t> as_index(std::string_view word) {
   std::size_t index = 0;
   const auto result = std::from_chars(word.data(), word.data() + word.size(), index);
-  return result.ec == std::errc() && result.ptr == word.data() + word.size() ? std::optional(index) : std::nullopt;
+  return result.ec == std::errc() && result.ptr == word.data() + word.size() ? std::optional(index)
+                                                                             : std::nullopt;
 }
 
 /// An item by its number or its name. The number after the last adds one.
@@ -34,8 +35,8 @@ Value& list_item(Value& list, std::string_view word, const std::string& place) {
   for (Value& item : list.items) {
     if (const Value* name = item.find("name"); name != nullptr && name->text == word) return item;
   }
-  throw InputError(fmt::format("{}: {} has no item {}. It has {}, numbered from 0, as in rows.0.pitch.", place,
-                               excerpt(list.key), shown(word), list.items.size()));
+  throw InputError(fmt::format("{}: {} has no item {}. It has {}, numbered from 0, as in rows.0.pitch.",
+                               place, excerpt(list.key), shown(word), list.items.size()));
 }
 
 Value& child(Value& parent, std::string_view word, const std::string& place) {
@@ -44,7 +45,8 @@ Value& child(Value& parent, std::string_view word, const std::string& place) {
   if (parent.is_scalar()) {
     const auto has_word = [&](const Key& key) { return key.name == word; };
     const Keys& forms = keys::outline();
-    const bool of_table = std::any_of(forms.begin(), forms.end(), has_word) || word == "extend" || word == "label";
+    const bool of_table =
+        std::any_of(forms.begin(), forms.end(), has_word) || word == "extend" || word == "label";
     if (!of_table || !takes_table(parent.key)) {
       throw InputError(fmt::format("{}: {} is the single value {}, so it has no {}. Set it whole.", place,
                                    excerpt(parent.key), shown(parent.text), shown(word)));
@@ -58,7 +60,9 @@ Value& child(Value& parent, std::string_view word, const std::string& place) {
 /// Setting one of several keys that exclude each other replaces the case's.
 void remove_rivals(Value& map, std::string_view key) {
   for (const auto& set : rival_keys()) {
-    const auto in_set = [&](std::string_view name) { return std::find(set.begin(), set.end(), name) != set.end(); };
+    const auto in_set = [&](std::string_view name) {
+      return std::find(set.begin(), set.end(), name) != set.end();
+    };
     if (!in_set(key)) continue;
     std::erase_if(map.items, [&](const Value& item) { return item.key != key && in_set(item.key); });
   }
@@ -74,7 +78,8 @@ void apply_setting(Value& root, const std::string& setting) {
   const std::string place = "--set " + excerpt(path);
   if (equals == std::string::npos || words.size() > limits::nesting ||
       std::any_of(words.begin(), words.end(), [](std::string_view word) { return word.empty(); })) {
-    throw InputError(fmt::format("--set {}: write KEY=VALUE, such as outlet.isentropic_mach=0.9.", shown(whole)));
+    throw InputError(
+        fmt::format("--set {}: write KEY=VALUE, such as outlet.isentropic_mach=0.9.", shown(whole)));
   }
   const std::string text(trimmed(std::string_view(whole).substr(equals + 1)));
   if (text.empty()) throw InputError(place + ": the value is missing. To remove the key, set it to null.");

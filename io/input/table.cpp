@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 #include <cmath>
 #include <span>
 
@@ -64,8 +65,8 @@ bool is_failed_number(std::string_view text) {
          lower == "null" || lower.starts_with('#') || lower.starts_with("***");
 }
 
-/// Whether a line that lacks the usual numbers is a damaged row, to be refused if it is used, and not a title,
-/// a count or a caption. Between rows, less is given the benefit of the doubt.
+/// Whether a line that lacks the usual numbers is a damaged row, to be refused if it is used, and not a
+/// title, a count or a caption. Between rows, less is given the benefit of the doubt.
 bool is_damaged_row(const Row& line, const Columns& usual, bool between_rows) {
   std::size_t numbers = 0;
   std::size_t fractions = 0;
@@ -75,11 +76,13 @@ bool is_damaged_row(const Row& line, const Columns& usual, bool between_rows) {
     fractions += cell.number && !cell.is_whole();
   }
   const Cell& first = Table::cell(line, usual[0]);
-  const bool starts_as_number = first.text.find_first_of("0123456789") < 2 && !first.text.starts_with('"') &&
-                                (leading_number(first.text) || first.text.find('.') != std::string_view::npos);
+  const bool starts_as_number =
+      first.text.find_first_of("0123456789") < 2 && !first.text.starts_with('"') &&
+      (leading_number(first.text) || first.text.find('.') != std::string_view::npos);
   if (numbers >= 2 && (first.number || fractions > 0)) return true;
   if (numbers > 0 && (first.text.empty() || is_failed_number(first.text))) return true;
-  if (between_rows) return fractions > 0 || (starts_as_number && usual[0] == 0) || is_failed_number(first.text);
+  if (between_rows)
+    return fractions > 0 || (starts_as_number && usual[0] == 0) || is_failed_number(first.text);
   const std::string_view second = Table::cell(line, usual[1]).text;
   if (first.number) return fractions > 0 || is_failed_number(second) || second.find('.') < 3;
   return starts_as_number && fractions > 0;
@@ -96,7 +99,8 @@ std::string name_looked_for(const std::string& heading, const ColumnNames& names
 std::vector<std::string> units_in(std::string_view line) {
   std::vector<std::string> units;
   for (std::string_view word : split_headings(line)) {
-    if (word.size() >= 2 && (word.starts_with('[') || word.starts_with('('))) word = word.substr(1, word.size() - 2);
+    if (word.size() >= 2 && (word.starts_with('[') || word.starts_with('(')))
+      word = word.substr(1, word.size() - 2);
     if (word == "-") word = {};
     if (!word.empty() && find_unit(word) == nullptr) return {};
     units.emplace_back(word);
@@ -104,8 +108,10 @@ std::vector<std::string> units_in(std::string_view line) {
   return units;
 }
 
-/// Of the lines above the rows, comments included, the one that fits them and has most of the names looked for.
-std::vector<Heading> find_header(Lines above, const Row& first_row, const Columns& usual, const ColumnNames& names) {
+/// Of the lines above the rows, comments included, the one that fits them and has most of the names looked
+/// for.
+std::vector<Heading> find_header(Lines above, const Row& first_row, const Columns& usual,
+                                 const ColumnNames& names) {
   std::vector<Heading> best;
   std::size_t most = 0;
   const std::size_t width = usual.back() + 1;
@@ -136,7 +142,8 @@ std::vector<Heading> find_header(Lines above, const Row& first_row, const Column
   return best;
 }
 
-/// "1,234" among numbers with decimal points may be a thousand times what it seems, as may "1.234" among commas.
+/// "1,234" among numbers with decimal points may be a thousand times what it seems, as may "1.234" among
+/// commas.
 void refuse_doubtful_marks(const Table& table) {
   std::map<char, std::pair<int, std::string_view>> doubtful;
   std::map<char, bool> certain;
@@ -155,9 +162,10 @@ void refuse_doubtful_marks(const Table& table) {
   for (const auto& [mark, place] : doubtful) {
     const char other = mark == ',' ? '.' : ',';
     if (certain[mark] || !(certain[other] || doubtful.contains(other))) continue;
-    table.fail(place.first, fmt::format("in {} the '{}' may mark decimals or thousands, since other numbers have a "
-                                        "'{}'. Save the file with one decimal mark and no thousands separator.",
-                                        shown(place.second), mark, other));
+    table.fail(place.first,
+               fmt::format("in {} the '{}' may mark decimals or thousands, since other numbers have a "
+                           "'{}'. Save the file with one decimal mark and no thousands separator.",
+                           shown(place.second), mark, other));
   }
 }
 
@@ -202,8 +210,8 @@ Table::Table(const TableSource& source, const ColumnNames& names)
   bool after_break = false;
   for (Row& line : lines) {
     const Columns columns = numeric_columns(line.cells);
-    if (rows.empty() && parameters.empty() && numeric == Columns{0, 1} && (columns.size() == 4 || columns.size() == 5) &&
-        columns.back() + 1 == columns.size()) {
+    if (rows.empty() && parameters.empty() && numeric == Columns{0, 1} &&
+        (columns.size() == 4 || columns.size() == 5) && columns.back() + 1 == columns.size()) {
       for (const std::size_t n : columns) parameters.push_back(line.cells[n].number.value_or(0));
     } else if (columns == numeric || is_damaged_row(line, numeric, line.line > first && line.line < last)) {
       line.after_break = std::exchange(after_break, false);
@@ -213,7 +221,8 @@ Table::Table(const TableSource& source, const ColumnNames& names)
     }
   }
 
-  take_headings(source, names, find_header(Lines(texts).first(rows[0].line - source.first_line), rows[0], numeric, names));
+  take_headings(source, names,
+                find_header(Lines(texts).first(rows[0].line - source.first_line), rows[0], numeric, names));
   for (const Row& row : rows) {
     const Columns columns = numeric_columns(row.cells);
     if (!columns.empty() && columns.back() > numeric.back() && columns.back() >= headings.size()) {
@@ -228,9 +237,10 @@ void Table::take_headings(const TableSource& source, const ColumnNames& names, s
   headings = std::move(found);
   if (!source.columns.empty()) {
     if (source.columns.size() <= numeric.back()) {
-      fail(rows[0].line, fmt::format("the row has {} columns, but `columns` names {}. Name them all, in order; "
-                                     "call any that is not needed `skip`.",
-                                     numeric.back() + 1, source.columns.size()));
+      fail(rows[0].line,
+           fmt::format("the row has {} columns, but `columns` names {}. Name them all, in order; "
+                       "call any that is not needed `skip`.",
+                       numeric.back() + 1, source.columns.size()));
     }
     headings.resize(source.columns.size());
     for (std::size_t n = 0; n < headings.size(); ++n) {
@@ -243,7 +253,8 @@ void Table::take_headings(const TableSource& source, const ColumnNames& names, s
     const std::string name = name_looked_for(heading.name, names);
     if (!name.empty()) heading.name = name;
     if (!name.empty() && column(name) != n) {
-      fail(fmt::format("two columns mean {}. Name the columns in order with `columns`, and call one `skip`.", name));
+      fail(fmt::format("two columns mean {}. Name the columns in order with `columns`, and call one `skip`.",
+                       name));
     }
     const Unit* unit = find_unit(heading.unit);
     if (unit == nullptr && heading.unit.size() == 1) unit = find_unit("deg" + heading.unit);
@@ -272,21 +283,26 @@ const Cell& Table::cell(const Row& row, std::size_t column) {
 
 double Table::value(const Row& row, std::size_t column, const Unit& bare) const {
   const Cell& found = cell(row, column);
-  if (found.text.empty()) fail(row.line, fmt::format("column {} is empty. Give a number, or delete the row.", column + 1));
+  if (found.text.empty())
+    fail(row.line, fmt::format("column {} is empty. Give a number, or delete the row.", column + 1));
   if (!found.number) {
-    fail(row.line, fmt::format("{} in column {} is not a number. Correct it, or start the line with # if it is not a row.",
-                               shown(found.text), column + 1));
+    fail(row.line,
+         fmt::format(
+             "{} in column {} is not a number. Correct it, or start the line with # if it is not a row.",
+             shown(found.text), column + 1));
   }
   const bool headed = found.unit == nullptr && column < headings.size() && !headings[column].unit.empty();
   const Unit* unit = headed ? units_[column] : found.unit != nullptr ? found.unit : &bare;
   if (unit == nullptr || unit->quantity != bare.quantity) {
     const auto names = unit_names(bare.quantity);
-    fail(row.line, fmt::format("column {} is in {}, but must be {}{}. Correct the file, or set `columns` or `units`.",
-                               column + 1, shown(headed ? headings[column].unit : unit->name), describe(bare.quantity),
-                               names.empty() ? "" : " in " + listed(names)));
+    fail(row.line,
+         fmt::format("column {} is in {}, but must be {}{}. Correct the file, or set `columns` or `units`.",
+                     column + 1, shown(headed ? headings[column].unit : unit->name), describe(bare.quantity),
+                     names.empty() ? "" : " in " + listed(names)));
   }
   const double si = unit->to_si(*found.number);
-  if (!(std::abs(si) < 1e12)) fail(row.line, fmt::format("{} in column {} is too large.", shown(found.text), column + 1));
+  if (!(std::abs(si) < 1e12))
+    fail(row.line, fmt::format("{} in column {} is too large.", shown(found.text), column + 1));
   return si;
 }
 

@@ -12,10 +12,10 @@ namespace bladerow::input {
 
 /// A table's text, with what the case says about it.
 struct TableSource {
-  std::string text;                  ///< decoded
-  std::string name;                  ///< of its file, for messages
-  int first_line = 1;                ///< in that file
-  std::vector<std::string> columns;  ///< takes the place of any header
+  std::string text;                   ///< decoded
+  std::string name;                   ///< of its file, for messages
+  int first_line = 1;                 ///< in that file
+  std::vector<std::string> columns;   ///< takes the place of any header
   const Unit* length_unit = nullptr;  ///< takes the place of the header's
 };
 
@@ -34,10 +34,10 @@ class Table {
 
   Table(const TableSource& source, const ColumnNames& names);
 
-  std::vector<Row> rows;               ///< at least one
-  std::vector<Heading> headings;       ///< under the names looked for; empty if no header was found
-  std::vector<std::size_t> numeric;    ///< the columns in which most rows have a number; at least two
-  std::vector<double> parameters;      ///< a line of four or five numbers above a table of two columns
+  std::vector<Row> rows;             ///< at least one
+  std::vector<Heading> headings;     ///< under the names looked for; empty if no header was found
+  std::vector<std::size_t> numeric;  ///< the columns in which most rows have a number; at least two
+  std::vector<double> parameters;    ///< a line of four or five numbers above a table of two columns
 
   std::optional<std::size_t> column(std::string_view name) const;
 

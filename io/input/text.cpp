@@ -75,7 +75,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (std::size_t i = 1; i <= a.size(); ++i) {
     cost[i][0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1])});
+      cost[i][j] =
+          std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1])});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
         cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
       }
@@ -89,7 +90,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::string read_text_file(const std::filesystem::path& file) {
   const std::string name = as_utf8(file.string());
   std::error_code failure;
-  if (std::filesystem::is_directory(file, failure)) throw InputError(name + " is a folder; name a file in it.");
+  if (std::filesystem::is_directory(file, failure))
+    throw InputError(name + " is a folder; name a file in it.");
   const auto too_big = [&](const std::string& size) {
     return InputError(fmt::format("{} holds {}the limit of {} MiB for an input file.", name, size,
                                   limits::file_bytes / limits::mebibyte));
@@ -104,9 +106,11 @@ std::string read_text_file(const std::filesystem::path& file) {
     std::vector<std::string> neighbours;
     std::filesystem::directory_iterator entry(file.has_parent_path() ? file.parent_path() : ".", failure);
     for (; !failure && entry != end(entry) && neighbours.size() < 1000; entry.increment(failure)) {
-      if (entry->path().filename() != file.filename()) neighbours.push_back(entry->path().filename().string());
+      if (entry->path().filename() != file.filename())
+        neighbours.push_back(entry->path().filename().string());
     }
-    throw InputError(fmt::format("cannot open {}: {}.{}", name, cause, suggestion(file.filename().string(), neighbours)));
+    throw InputError(
+        fmt::format("cannot open {}: {}.{}", name, cause, suggestion(file.filename().string(), neighbours)));
   }
   // A pipe has no size to ask for beforehand.
   std::string bytes;

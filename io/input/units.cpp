@@ -61,13 +61,13 @@ constexpr auto units = std::to_array<Unit>({
 
 // Other spellings, in lower case and without spaces.
 constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"percent", "%"},      {"pct", "%"},           {"metre", "m"},         {"metres", "m"},
-    {"meter", "m"},        {"meters", "m"},        {"µm", "um"},           {"μm", "um"},
-    {"inch", "in"},        {"inches", "in"},       {"°", "deg"},           {"degree", "deg"},
-    {"degrees", "deg"},    {"radian", "rad"},      {"radians", "rad"},     {"psia", "psi"},
-    {"bara", "bar"},       {"kelvin", "k"},        {"°c", "degc"},         {"°f", "degf"},
-    {"°r", "degr"},        {"rev/min", "rpm"},     {"rev/s", "hz"},        {"lbm/s", "lb/s"},
-    {"kg/s/m", "kg/s"},    {"j/kgk", "j/kg/k"},    {"j/(kgk)", "j/kg/k"},  {"kj/kgk", "kj/kg/k"},
+    {"percent", "%"},        {"pct", "%"},        {"metre", "m"},        {"metres", "m"},
+    {"meter", "m"},          {"meters", "m"},     {"µm", "um"},          {"μm", "um"},
+    {"inch", "in"},          {"inches", "in"},    {"°", "deg"},          {"degree", "deg"},
+    {"degrees", "deg"},      {"radian", "rad"},   {"radians", "rad"},    {"psia", "psi"},
+    {"bara", "bar"},         {"kelvin", "k"},     {"°c", "degc"},        {"°f", "degf"},
+    {"°r", "degr"},          {"rev/min", "rpm"},  {"rev/s", "hz"},       {"lbm/s", "lb/s"},
+    {"kg/s/m", "kg/s"},      {"j/kgk", "j/kg/k"}, {"j/(kgk)", "j/kg/k"}, {"kj/kgk", "kj/kg/k"},
     {"kj/(kgk)", "kj/kg/k"},
 });
 
@@ -92,7 +92,8 @@ const Unit* find_unit(std::string_view name) {
 }
 
 const Unit& bare_unit(Quantity quantity) {
-  return *std::find_if(units.begin(), units.end(), [&](const Unit& unit) { return unit.quantity == quantity; });
+  return *std::find_if(units.begin(), units.end(),
+                       [&](const Unit& unit) { return unit.quantity == quantity; });
 }
 
 std::vector<std::string> unit_names(Quantity quantity) {
@@ -124,7 +125,8 @@ std::optional<LeadingNumber> leading_number(std::string_view text) {
     end = after_digits(after_sign(end + 1));
   }
 
-  std::array<char, 400> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled as far as it is read
+  std::array<char, 400>
+      digits;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled as far as it is read
   if (end > digits.size()) return std::nullopt;
   text.copy(digits.data(), end);
   if (mantissa < end) digits[mantissa] = 'e';
@@ -140,19 +142,22 @@ Measure parse_measure(std::string_view text, Quantity quantity) {
   if (!number) throw InputError(shown(text) + " is not a finite number.");
   const std::string_view name = trimmed(number->rest);
   const Unit* unit = name.empty() ? &bare_unit(quantity) : find_unit(name);
-  if (quantity == temperature && name.size() == 1 && unit == nullptr) unit = find_unit("deg" + std::string(name));
+  if (quantity == temperature && name.size() == 1 && unit == nullptr)
+    unit = find_unit("deg" + std::string(name));
 
   if (unit == nullptr) {
     if (name.starts_with(',')) {
       throw InputError(shown(text) + " has a comma. Write a decimal point, and no thousands separator.");
     }
     if (is_digit(name.front()) || name.starts_with('_') || name.starts_with('.')) {
-      throw InputError(shown(text) + " is not one number. Write its digits together, and part numbers with commas.");
+      throw InputError(shown(text) +
+                       " is not one number. Write its digits together, and part numbers with commas.");
     }
     throw InputError(fmt::format("{} has the unknown unit {}.{}", shown(text), shown(name),
                                  suggestion(name, unit_names(quantity))));
   }
-  if (unit->quantity != quantity) throw InputError(fmt::format("{} is {}.", shown(text), describe(unit->quantity)));
+  if (unit->quantity != quantity)
+    throw InputError(fmt::format("{} is {}.", shown(text), describe(unit->quantity)));
   const double value = unit->to_si(number->value);
   if (!std::isfinite(value)) throw InputError(shown(text) + " is too large.");
   return {value, !name.empty()};

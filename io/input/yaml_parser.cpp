@@ -4,6 +4,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <utility>
 #include <optional>
 #include <sstream>
 
@@ -22,10 +23,13 @@ struct Fault {
   std::string message;
 };
 
-std::string too_deep() { return fmt::format("lists and maps are nested over the limit of {} deep.", limits::nesting); }
+std::string too_deep() {
+  return fmt::format("lists and maps are nested over the limit of {} deep.", limits::nesting);
+}
 
 std::string too_many() {
-  return fmt::format("the case has passed the limit of {} values. Put long lists in files.", limits::case_values);
+  return fmt::format("the case has passed the limit of {} values. Put long lists in files.",
+                     limits::case_values);
 }
 
 /// Builds the tree straight from the parser's events, so that an alias or a repeated key cannot pass unseen.
@@ -35,24 +39,28 @@ class Builder final : public YAML::EventHandler {
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (!std::exchange(started_, true)) return;
-    throw Fault{mark.line + 1,
-                "the case seems to end before this line. Keep one document in a file, start each top-level key in "
-                "the first column, and remove any stray `---` or comma."};
+    throw Fault{
+        mark.line + 1,
+        "the case seems to end before this line. Keep one document in a file, start each top-level key in "
+        "the first column, and remove any stray `---` or comma."};
   }
   void OnDocumentEnd() override {}
   void OnNull(const YAML::Mark& mark, YAML::anchor_t) override { add(mark, Value::Kind::empty); }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t) override {
     throw Fault{mark.line + 1, "YAML aliases (*name) are not read. Write the value out in full."};
   }
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t, const std::string& text) override {
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t,
+                const std::string& text) override {
     Value& value = add(mark, Value::Kind::scalar);
     value.text = as_utf8(text);
     value.quoted = tag == "!";
   }
-  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {
+  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                       YAML::EmitterStyle::value) override {
     open(mark, Value::Kind::list);
   }
-  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {
+  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                  YAML::EmitterStyle::value) override {
     open(mark, Value::Kind::map);
   }
   void OnSequenceEnd() override { open_.pop_back(); }
@@ -69,7 +77,8 @@ class Builder final : public YAML::EventHandler {
       return key_.emplace(Value{.line = line});
     }
     // An empty value's own mark is on whatever follows it, so an entry takes its key's line.
-    Value& entry = open_.back()->items.emplace_back(Value{.kind = kind, .key = key_->text, .line = key_->line});
+    Value& entry =
+        open_.back()->items.emplace_back(Value{.kind = kind, .key = key_->text, .line = key_->line});
     key_.reset();
     return entry;
   }
@@ -97,8 +106,9 @@ std::size_t quoted_length(std::string_view rest) {
   return npos;
 }
 
-/// A rough pass over the lines. yaml-cpp scans a whole bracketed list before it reports any of it, so the limits
-/// are tried here first; and it notices an open quote or bracket late or never, so their lines are noted.
+/// A rough pass over the lines. yaml-cpp scans a whole bracketed list before it reports any of it, so the
+/// limits are tried here first; and it notices an open quote or bracket late or never, so their lines are
+/// noted.
 class Survey {
  public:
   explicit Survey(std::string_view text) {
@@ -115,8 +125,10 @@ class Survey {
 
   /// A likelier cause than the parser's own for a failure at this line.
   std::optional<Fault> cause(int line) const {
-    if (tab_line_ != 0 && tab_line_ <= line) return Fault{tab_line_, "the line is indented with a tab. Use spaces."};
-    if (quote_line_ != 0 && quote_line_ <= line) return Fault{quote_line_, "the quote is not closed on its line."};
+    if (tab_line_ != 0 && tab_line_ <= line)
+      return Fault{tab_line_, "the line is indented with a tab. Use spaces."};
+    if (quote_line_ != 0 && quote_line_ <= line)
+      return Fault{quote_line_, "the quote is not closed on its line."};
     if (!bracket_lines_.empty() && bracket_lines_.back() <= line) {
       return Fault{bracket_lines_.back(), "a bracket that opens on this line is never closed."};
     }
@@ -159,9 +171,10 @@ std::string explain(const std::string& message) {
   if (message.find("escape") != npos || message.find("hex") != npos) {
     return "a backslash inside double quotes starts an escape. Use single quotes or forward slashes.";
   }
-  return fmt::format("this is not valid YAML ({}). Check the indentation, put a space after each key's colon, and "
-                     "quote any text that holds a colon.",
-                     excerpt(message));
+  return fmt::format(
+      "this is not valid YAML ({}). Check the indentation, put a space after each key's colon, and "
+      "quote any text that holds a colon.",
+      excerpt(message));
 }
 
 Value build(const std::string& text) {
@@ -190,7 +203,8 @@ Value parse_yaml(const std::string& text, const std::string& name) {
     return build(decode_text(text, name));
   } catch (const Fault& fault) {
     const bool is_setting = name.starts_with("--set");
-    throw InputError(fmt::format("{}{}: {}", name, is_setting ? "" : fmt::format(":{}", fault.line), fault.message));
+    throw InputError(
+        fmt::format("{}{}: {}", name, is_setting ? "" : fmt::format(":{}", fault.line), fault.message));
   }
 }
 
