@@ -6,3 +6,4 @@ find_library(CGNS_LIBRARY cgns REQUIRED)
 
 bladerow_library(io bladerow_bc yaml-cpp nlohmann_json::nlohmann_json ${CGNS_LIBRARY} HDF5::HDF5 PNG::PNG)
 include(examples.cmake)
+include(view_script.cmake)

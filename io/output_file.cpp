@@ -23,8 +23,7 @@ fs::path final_place(const fs::path& file) {
 }
 
 [[noreturn]] void fail(const fs::path& path, std::error_code cause = {errno, std::generic_category()}) {
-  throw MachineError(fmt::format("cannot write {}: {}; make room or choose another place with --out",
-                                 final_place(path).string(), cause.message()));
+  fail_to_write(path, cause.message());
 }
 
 const fs::path& made(const fs::path& folder) {
@@ -74,6 +73,11 @@ struct Temporary {
 
 }  // namespace
 
+void fail_to_write(const fs::path& file, std::string_view cause) {
+  throw MachineError(fmt::format("cannot write {}: {}; make room or choose another place with --out",
+                                 final_place(file).string(), cause));
+}
+
 void write_file(const fs::path& file, std::initializer_list<std::string_view> pieces) {
   write_pieces(file, file, pieces);
 }
@@ -109,6 +113,7 @@ StagedFiles::StagedFiles(fs::path folder)
   while (::flock(lock_.number(), LOCK_EX) != 0 && errno == EINTR) continue;
   std::error_code error;
   fs::remove_all(aside_, error);  // left by a run that was killed
+  was_empty_ = fs::is_empty(folder_, error);
   fs::create_directory(aside_, error);
   if (error) fail(folder_, error);
 }
@@ -128,6 +133,7 @@ fs::path StagedFiles::add(const std::string& name) {
 }
 
 void StagedFiles::flush() {
+  if (was_empty_) return;
   for (; flushed_ < names_.size(); ++flushed_)
     flush_file(aside_ / names_[flushed_], folder_ / names_[flushed_]);
 }

@@ -11,6 +11,9 @@
 // Everything here throws MachineError, naming the file and the cause, if the disk fails it.
 namespace bladerow {
 
+/// Throws that error. A file that is being written aside is called by its final name.
+[[noreturn]] void fail_to_write(const std::filesystem::path& file, std::string_view cause);
+
 /// Writes the pieces one after another, straight to `file`. Give it a path from StagedFiles.
 void write_file(const std::filesystem::path& file, std::initializer_list<std::string_view> pieces);
 
@@ -36,7 +39,8 @@ class StagedFiles {
   const std::filesystem::path& folder() const { return folder_; }
   const std::vector<std::string>& names() const { return names_; }
 
-  /// Waits until all are on the disk: the last point at which a full disk can show.
+  /// Waits until all are on the disk, so that a power cut cannot take both them and what they replace.
+  /// In a folder that was empty there is nothing to lose, and no wait.
   void flush();
 
   /// Flushes, then renames the files in the order in which they were added.
@@ -48,6 +52,7 @@ class StagedFiles {
   Descriptor lock_;
   std::vector<std::string> names_;
   std::size_t flushed_ = 0;
+  bool was_empty_ = false;
 };
 
 }  // namespace bladerow

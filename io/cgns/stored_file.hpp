@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/cgns/library.hpp"
+
+namespace bladerow::cgns {
+
+/// The nodes of a CGNS file, by their paths from its root. This goes through the library's lower level, which
+/// reads only what is asked for and takes files from later releases of the library.
+class StoredFile {
+ public:
+  /// Throws InputError if the file is missing, empty, cut short, not CGNS or damaged.
+  explicit StoredFile(std::filesystem::path path);
+  ~StoredFile();
+  StoredFile(const StoredFile&) = delete;
+  StoredFile& operator=(const StoredFile&) = delete;
+
+  bool has(const std::string& path) const;
+
+  // These throw std::runtime_error if the node is missing or holds something else.
+  std::vector<std::string> children(const std::string& path) const;
+  bool is_array(const std::string& path) const;
+  std::string text(const std::string& path) const;
+  float single(const std::string& path) const;
+  std::vector<double> doubles(const std::string& path) const;
+
+  /// Throws an InputError: the file's name, then these words.
+  [[noreturn]] void refuse(const std::string& reason) const;
+
+ private:
+  class Node;
+  void require_whole() const;
+  template <class Values>
+  Values read(const std::string& path, const char* type) const;
+
+  LibraryLock lock_;
+  std::filesystem::path path_;
+  Descriptor descriptor_;
+  std::uintmax_t bytes_ = 0;
+  int number_ = 0;
+  double root_ = 0;
+};
+
+}  // namespace bladerow::cgns

@@ -1,0 +1,158 @@
+#include "io/cgns/zone_layout.hpp"
+
+#include <cgnslib.h>
+#include <fmt/core.h>
+
+#include <map>
+
+#include "io/cgns/faces.hpp"
+#include "io/cgns/format.hpp"
+
+namespace bladerow::cgns {
+namespace {
+
+constexpr int base = 1;
+
+int dimensions(const Block& block) { return block.two_dimensional() ? 2 : 3; }
+
+/// Triples of indices one after another, in the zone's order and without k in 2D, as the library takes them.
+std::vector<cgsize_t> index_list(const Block& block, std::initializer_list<std::array<int, 3>> triples,
+                                 int offset) {
+  std::vector<cgsize_t> list;
+  for (const auto& [i, j, k] : triples) {
+    const auto stored = in_zone_order(block, i + offset, j + offset, k + offset);
+    list.insert(list.end(), stored.begin(), stored.begin() + dimensions(block));
+  }
+  return list;
+}
+
+std::vector<cgsize_t> point_range(const Block& block, const NodeRange& range) {
+  return index_list(block, {range.first, range.last}, 1);
+}
+
+CGNS_ENUMT(BCType_t) condition_of(const Case& setup, const std::string& family) {
+  if (family == "Inlet")
+    return setup.inlet.mach ? CGNS_ENUMV(BCInflowSupersonic) : CGNS_ENUMV(BCInflowSubsonic);
+  if (family == "Outlet") return CGNS_ENUMV(BCOutflow);
+  return family == "MixingPlane" ? CGNS_ENUMV(BCGeneral) : CGNS_ENUMV(BCWallInviscid);
+}
+
+void write_families(const NewFile& file, const Case& setup, const Mesh& mesh) {
+  int number = 0;
+  file.check(cg_family_write(file.number(), base, "Fluid", &number));
+  std::map<std::string, int> written;
+  for (std::size_t row = 0; row < mesh.size(); ++row) {
+    for (const Patch& patch : patches_of(mesh, row)) {
+      if (written.contains(patch.family)) continue;
+      file.check(cg_family_write(file.number(), base, patch.family.c_str(), &written[patch.family]));
+      file.check(cg_fambc_write(file.number(), base, written[patch.family], "FamilyBC",
+                                condition_of(setup, patch.family), &number));
+    }
+  }
+}
+
+void write_gas(const NewFile& file, const Case& setup, int dimension) {
+  file.go("");
+  file.check(cg_state_write("Free stream at the inlet"));
+  file.write_scalar("ReferenceState", "PressureStagnation", setup.inlet.total_pressure, units::pressure);
+  file.write_scalar("ReferenceState", "TemperatureStagnation", setup.inlet.total_temperature,
+                    units::temperature);
+  file.go("");
+  file.check(cg_equationset_write(dimension));
+  file.go("FlowEquationSet");
+  file.check(cg_governing_write(CGNS_ENUMV(Euler)));
+  file.check(cg_model_write("GasModel_t", CGNS_ENUMV(CaloricallyPerfect)));
+  file.write_scalar("FlowEquationSet/GasModel", "SpecificHeatRatio", setup.gas.gamma, units::none);
+  file.write_scalar("FlowEquationSet/GasModel", "IdealGasConstant", setup.gas.gas_constant,
+                    units::gas_constant);
+}
+
+void write_patches(const NewFile& file, const Mesh& mesh, const Zone& zone, int number) {
+  for (const Patch& patch : patches_of(mesh, zone.row)) {
+    int written = 0;
+    file.check(cg_boco_write(file.number(), base, number, patch.name.c_str(), CGNS_ENUMV(FamilySpecified),
+                             CGNS_ENUMV(PointRange), 2, point_range(mesh[zone.row], patch.range).data(),
+                             &written));
+    file.go(zone.name() + "/ZoneBC/" + patch.name);
+    file.check(cg_famname_write(patch.family.c_str()));
+  }
+}
+
+/// Joins a piece of the low (`side` -1) or high (1) pitchwise face to the neighbouring passage.
+void write_connection(const NewFile& file, const Block& block, const Zone& zone, int number,
+                      const PitchwisePair& pair, int side) {
+  const std::string name = pair.name + (side < 0 ? "Low" : "High");
+  const int beside = zone.passage + side;
+  const Zone donor{zone.row, (beside + zone.count) % zone.count, zone.count};
+  constexpr std::array<int, 3> transform = {1, 2, 3};
+  int connection = 0;
+  file.check(cg_1to1_write(file.number(), base, number, name.c_str(), donor.name().c_str(),
+                           point_range(block, side < 0 ? pair.low : pair.high).data(),
+                           point_range(block, side < 0 ? pair.high : pair.low).data(), transform.data(),
+                           &connection));
+  const bool whole_ring = block.annular && (zone.count + 0.5) * block.pitch > 2 * std::numbers::pi;
+  if (donor.passage == beside || whole_ring) return;
+
+  const auto motion = static_cast<float>(-side * zone.count * block.pitch);  // from this face to the donor
+  const std::array<float, 3> centre{};
+  const std::array<float, 3> angle{block.annular ? motion : 0};
+  const std::array<float, 3> translation{0, block.annular ? 0 : motion};
+  file.check(cg_1to1_periodic_write(file.number(), base, number, connection, centre.data(), angle.data(),
+                                    translation.data()));
+  const std::string path =
+      fmt::format("{}/ZoneGridConnectivity/{}/GridConnectivityProperty/Periodic/", zone.name(), name);
+  file.tag(path + "RotationCenter", units::length);
+  file.tag(path + "RotationAngle", units::angle);
+  file.tag(path + "Translation", units::length);
+}
+
+void write_rotation(const NewFile& file, const Block& block, const Zone& zone) {
+  const std::array<float, 3> rate{static_cast<float>(block.speed)};
+  const std::array<float, 3> centre{};
+  file.go(zone.name());
+  file.check(cg_rotating_write(rate.data(), centre.data()));
+  file.tag(zone.name() + "/RotatingCoordinates/RotationCenter", units::length);
+  file.tag(zone.name() + "/RotatingCoordinates/RotationRateVector", units::angular_speed);
+}
+
+}  // namespace
+
+std::string Zone::name() const {
+  return count == 1 ? row_name(row) : fmt::format("{}Passage{:03}", row_name(row), passage + 1);
+}
+
+void write_base(const NewFile& file, const Case& setup, const Mesh& mesh) {
+  const int dimension = dimensions(mesh.front());
+  int number = 0;
+  file.check(cg_base_write(file.number(), base_name, dimension, dimension, &number));
+  file.check(cg_simulation_type_write(file.number(), base, CGNS_ENUMV(NonTimeAccurate)));
+  file.go("");
+  file.check(cg_dataclass_write(CGNS_ENUMV(Dimensional)));
+  file.check(cg_units_write(CGNS_ENUMV(Kilogram), CGNS_ENUMV(Meter), CGNS_ENUMV(Second), CGNS_ENUMV(Kelvin),
+                            CGNS_ENUMV(Radian)));
+  file.write_text("", "Program", "bladerow " BLADEROW_VERSION);
+  file.write_text("", "Title", setup.name);
+  file.write_text("", "Case", setup.resolved_text);
+  write_families(file, setup, mesh);
+  write_gas(file, setup, dimension);
+}
+
+int write_zone(const NewFile& file, const Case& setup, const Mesh& mesh, const Zone& zone) {
+  const Block& block = mesh[zone.row];
+  const auto [ni, nj, nk] = block.shape;
+  const std::vector<cgsize_t> size = index_list(block, {{ni, nj, nk}, {ni - 1, nj - 1, nk - 1}, {}}, 0);
+  int number = 0;
+  file.check(
+      cg_zone_write(file.number(), base, zone.name().c_str(), size.data(), CGNS_ENUMV(Structured), &number));
+  file.go(zone.name());
+  file.check(cg_famname_write("Fluid"));
+  file.write_text(zone.name(), "Title", setup.rows[zone.row].name);
+  write_patches(file, mesh, zone, number);
+  for (const PitchwisePair& pair : pitchwise_pairs_of(block)) {
+    for (const int side : {-1, 1}) write_connection(file, block, zone, number, pair, side);
+  }
+  if (block.annular && block.speed != 0) write_rotation(file, block, zone);
+  return number;
+}
+
+}  // namespace bladerow::cgns

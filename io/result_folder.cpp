@@ -1,0 +1,102 @@
+#include "io/result_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "io/cgns/solution_reader.hpp"
+#include "io/summary.hpp"
+#include "mesh/errors.hpp"
+
+namespace bladerow {
+namespace {
+
+namespace fs = std::filesystem;
+using Names = std::vector<std::string>;
+
+constexpr std::string_view isosurface_start = "isosurface-";
+constexpr std::string_view isosurface_end = ".vtp";
+
+bool is_isosurface(std::string_view name) {
+  if (!name.starts_with(isosurface_start) || !name.ends_with(isosurface_end)) return false;
+  name.remove_prefix(isosurface_start.size());
+  name.remove_suffix(isosurface_end.size());
+  const std::size_t end = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_");
+  return end == std::string_view::npos ||
+         (name[end] == '-' && name.find_first_not_of("0123456789", end + 1) == std::string_view::npos);
+}
+
+bool among(const Names& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+/// The files of the result in a folder.
+Names result_in(const fs::path& folder) {
+  using namespace result_file;
+  const Names fixed = {summary, surface, span, history, solution, passages, view, report, streamlines};
+  Names names;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+    const std::string name = entry.path().filename();
+    if (entry.is_regular_file(ignored) && (among(fixed, name) || is_isosurface(name))) names.push_back(name);
+  }
+  return names;
+}
+
+/// A run that was killed between two renames leaves files of two results, so both witnesses must agree.
+bool holds_converged(const fs::path& folder) {
+  std::optional<Status> status = read_summary_status(folder / result_file::summary);
+  if (status && status != Status::converged) return false;
+  try {
+    status = read_run_record(folder / result_file::solution).status;
+  } catch (const InputError&) {
+    // With no solution to read, the summary decides.
+  }
+  return status == Status::converged;
+}
+
+/// Commits the files, then removes the rest of the result that was there.
+void replace_result(StagedFiles& staged, const Names& old) {
+  staged.commit();
+  std::error_code ignored;
+  for (const std::string& name : old) {
+    if (!among(staged.names(), name)) fs::remove(staged.folder() / name, ignored);
+  }
+}
+
+/// By second names for the same files, so that the result is whole in at least one place at every moment.
+void keep_as_previous(const fs::path& folder, const Names& names) {
+  StagedFiles previous(folder / "previous");
+  for (const std::string& name : names) {
+    const fs::path kept = previous.add(name);
+    std::error_code error;
+    const fs::path original = fs::canonical(folder / name, error);
+    fs::create_hard_link(original, kept, error);
+    if (error) fs::copy_file(original, kept, error);
+    if (error) fail_to_write(kept, error.message());
+  }
+  replace_result(previous, result_in(previous.folder()));
+}
+
+}  // namespace
+
+std::string result_file::isosurface(std::string_view field, int number) {
+  return fmt::format("{}{}{}{}", isosurface_start, field, number > 1 ? fmt::format("-{}", number) : "",
+                     isosurface_end);
+}
+
+bool commit_result(StagedFiles& staged, bool converged) {
+  staged.flush();
+  const fs::path& folder = staged.folder();
+  const Names old = result_in(folder);
+  const bool loses_flow = among(old, result_file::solution) && !among(staged.names(), result_file::solution);
+  const bool keep = !old.empty() && (!converged || loses_flow) && holds_converged(folder);
+  if (keep) keep_as_previous(folder, old);
+  replace_result(staged, old);
+  std::error_code ignored;
+  for (const char* name : {result_file::checkpoint, result_file::diverged})
+    fs::remove(folder / name, ignored);
+  return keep;
+}
+
+}  // namespace bladerow

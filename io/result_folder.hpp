@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/output_file.hpp"
+
+// How one result takes the place of another in a folder.
+namespace bladerow {
+
+namespace result_file {
+inline constexpr const char* summary = "summary.json";
+inline constexpr const char* surface = "surface.csv";
+inline constexpr const char* span = "span.csv";
+inline constexpr const char* history = "history.csv";
+inline constexpr const char* solution = "solution.cgns";
+inline constexpr const char* passages = "passages.cgns";
+inline constexpr const char* view = "view.py";
+inline constexpr const char* report = "report.html";
+inline constexpr const char* streamlines = "streamlines.vtp";
+
+// These belong to no result.
+inline constexpr const char* checkpoint = "checkpoint.cgns";
+inline constexpr const char* diverged = "diverged.cgns";
+inline constexpr const char* mesh = "mesh.cgns";
+
+/// "isosurface-lambda2.vtp" for the first surface of that field, "isosurface-lambda2-2.vtp" for the second.
+std::string isosurface(std::string_view field, int number);
+}  // namespace result_file
+
+/// Commits the staged files as the folder's result, and removes what is left of the one before. If that one
+/// had converged, and the new one has not or has no solution.cgns to replace its own, it is first kept in
+/// previous/: then the answer is true. Files that no run writes are never touched.
+bool commit_result(StagedFiles& staged, bool converged);
+
+}  // namespace bladerow

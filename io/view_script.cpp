@@ -1,0 +1,53 @@
+#include "io/view_script.hpp"
+
+#include <fmt/core.h>
+
+namespace bladerow {
+namespace {
+
+constexpr std::string_view view_template =
+#include "view_template.inc"
+    ;
+
+constexpr std::string_view blank = "{}  # filled in by bladerow";
+static_assert(view_template.find(blank) != std::string_view::npos);
+
+/// A Python literal that holds any bytes, and in which none of them is code.
+std::string python_bytes(std::string_view text) {
+  std::string literal = "b\"";
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool plain = (byte < 128 && std::isalnum(byte) != 0) ||
+                       std::string_view(" ./_-").find(letter) != std::string_view::npos;
+    literal += plain ? std::string(1, letter) : fmt::format("\\x{:02x}", byte);
+  }
+  return literal + '"';
+}
+
+std::string python_list(const Vec3& vector) {
+  return fmt::format("[{:.3f}, {:.3f}, {:.3f}]", vector.x, vector.y, vector.z);
+}
+
+}  // namespace
+
+std::string view_script(const ViewRequest& request) {
+  std::string drawings;
+  for (const std::string& name : request.drawings) {
+    drawings += (drawings.empty() ? "" : ", ") + python_bytes(name);
+  }
+  const auto truth = [](bool value) { return value ? "True" : "False"; };
+  const std::initializer_list<std::pair<const char*, std::string>> entries = {
+      {"name", python_bytes(request.name)},
+      {"folder", python_bytes(request.folder.native())},
+      {"solution", python_bytes(request.solution.native())},
+      {"drawings", '[' + drawings + ']'},
+      {"flat", truth(request.flat)},
+      {"moving", truth(request.moving)},
+      {"eye", python_list(request.eye)},
+      {"up", python_list(request.up)}};
+  std::string table = "{\n";
+  for (const auto& [key, value] : entries) table += fmt::format("    \"{}\": {},\n", key, value);
+  return std::string(view_template).replace(view_template.find(blank), blank.size(), table + '}');
+}
+
+}  // namespace bladerow
