@@ -54,8 +54,8 @@ void check_value(const Option& option, const std::string& value) {
   }
   const std::vector<std::string> choices = split(option.value, '|');
   if (choices.size() > 1 && std::ranges::find(choices, value) == choices.end()) {
-    throw InputError(fmt::format("--{} cannot be '{}'. Choose one of: {}.", option.name, value,
-                                 fmt::join(choices, ", ")));
+    throw InputError(
+        fmt::format("--{} cannot be '{}'. Choose one of: {}.", option.name, value, fmt::join(choices, ", ")));
   }
 }
 
@@ -125,8 +125,9 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
     arguments.options[option.name].push_back(value);
   }
   if (arguments.operands.size() > command.most_operands) {
-    throw InputError(fmt::format("'{}' is one argument too many; put a value with spaces in quotes. Usage: {}",
-                                 arguments.operands[command.most_operands], usage(command)));
+    throw InputError(
+        fmt::format("'{}' is one argument too many; put a value with spaces in quotes. Usage: {}",
+                    arguments.operands[command.most_operands], usage(command)));
   }
   if (arguments.operands.size() < command.fewest_operands) {
     throw InputError(fmt::format("{} needs a file. Usage: {}", command.name, usage(command)));

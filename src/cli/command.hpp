@@ -48,6 +48,7 @@ struct Command {
   std::string details;  ///< for its own help
   std::vector<Option> options;
   int (*run)(const Arguments&) = nullptr;  ///< returns the exit code
+  bool on_every_rank = false;              ///< under mpirun; otherwise the first rank does it all
 };
 
 /// In the order in which the help lists them.

@@ -3,10 +3,8 @@
 // One line for each command: NAME stands for the function NAME_command() in NAME.cpp.
 #define BLADEROW_COMMANDS(COMMAND) \
   COMMAND(init)                    \
-  COMMAND(check)                   \
   COMMAND(mesh)                    \
   COMMAND(run)                     \
-  COMMAND(sweep)                   \
   COMMAND(post)                    \
   COMMAND(compare)
 

@@ -24,7 +24,8 @@ using Sides = std::array<Side, 2>;
 Sides stored_sides(const Arguments& arguments) {
   for (const auto& [name, values] : arguments.options) {
     if (name != "tolerance" && name != "quiet") {
-      throw InputError(fmt::format("--{} applies to comparing backends on a case, not two stored results.", name));
+      throw InputError(
+          fmt::format("--{} applies to comparing backends on a case, not two stored results.", name));
     }
   }
   Sides sides = {Side{"A", read_solution(arguments.operands[0], false)},
@@ -68,7 +69,8 @@ Sides solved_sides(const Arguments& arguments) {
       sides[n].label = fmt::format("{}-{}", backend_name(choice.kind), precision_name(choice.precision));
       if (n == 1 && sides[1].label == sides[0].label) sides[1].label += "-again";
     };
-    if (const auto out = arguments.text("out")) request.folder = std::filesystem::path(*out) / (n == 0 ? "a" : "b");
+    if (const auto out = arguments.text("out"))
+      request.folder = std::filesystem::path(*out) / (n == 0 ? "a" : "b");
     RunOutcome outcome = run_case(setup, request, watcher);
     if (!request.folder.empty()) say_written(outcome.written, request.folder);
     sides[n].solution = std::move(outcome.solution);
@@ -80,7 +82,8 @@ void say_comparison(const Comparison& comparison, const Sides& sides) {
   std::vector<std::vector<std::string>> table = {
       {"Scaled difference", "largest", "rms", "row", "node i, j, k", "at x, y, z (m)"}};
   for (const VariableDifference& variable : comparison.variables) {
-    table.push_back({variable.name, fmt::format("{:.2e}", variable.largest), fmt::format("{:.2e}", variable.rms)});
+    table.push_back(
+        {variable.name, fmt::format("{:.2e}", variable.largest), fmt::format("{:.2e}", variable.rms)});
     if (variable.largest == 0) continue;
     const Vec3& at = variable.position;
     table.back().insert(table.back().end(), {sides[0].solution.setup.rows.at(variable.row).name,
@@ -98,8 +101,10 @@ void say_comparison(const Comparison& comparison, const Sides& sides) {
   const RunRecord& first = sides[0].solution.record;
   const RunRecord& second = sides[1].solution.record;
   table.push_back({"steps", std::to_string(first.steps), std::to_string(second.steps)});
-  table.push_back({"seconds solving", significant(first.solve_seconds, 3), significant(second.solve_seconds, 3)});
-  if (std::isfinite(comparison.speed_up)) table.push_back({"speed-up", significant(comparison.speed_up, 3), "1"});
+  table.push_back(
+      {"seconds solving", significant(first.solve_seconds, 3), significant(second.solve_seconds, 3)});
+  if (std::isfinite(comparison.speed_up))
+    table.push_back({"speed-up", significant(comparison.speed_up, 3), "1"});
   say();
   say_table(table);
   say();

@@ -72,7 +72,7 @@ std::size_t shown_width(const std::string& text) {
 
 void say(std::string_view text) { put(stdout, printable(text) + "\n"); }
 void set_quiet(bool quiet) { console().quiet = quiet; }
-void mute() { console().muted = true; }
+void set_muted(bool muted) { console().muted = muted; }
 
 void warn(const std::string& text) {
   {
@@ -128,6 +128,17 @@ std::string significant(double value, int digits) {
   const int exponent = static_cast<int>(std::floor(std::log10(std::abs(value))));
   if (exponent < -4 || exponent > 8) return fmt::format("{:.{}e}", value, digits - 1);
   return fixed(value, std::max(0, digits - 1 - exponent));
+}
+
+std::string wrapped(std::string text) {
+  constexpr std::size_t width = 96;
+  for (std::size_t start = 0; start + width < text.size();) {
+    const std::size_t space = text.rfind(' ', start + width);
+    if (space == std::string::npos || space < start) break;
+    text[space] = '\n';
+    start = space + 1;
+  }
+  return text;
 }
 
 std::string duration_text(double seconds) {

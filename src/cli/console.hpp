@@ -15,8 +15,8 @@ void set_quiet(bool quiet);
 void warn(const std::string& text);
 void complain(std::string_view text);
 
-/// Writes nothing at all from now on; for the ranks other than the first.
-void mute();
+/// Writes nothing at all while muted; for the ranks other than the first.
+void set_muted(bool muted);
 
 /// Whether progress should be shown again yet: often on a terminal, every few seconds in a log.
 bool progress_due();
@@ -30,6 +30,9 @@ void say_table(const std::vector<std::vector<std::string>>& rows, std::size_t te
 /// A figure to so many decimals, or to so many significant digits; "-" if it does not apply.
 std::string fixed(double value, int decimals);
 std::string significant(double value, int digits = 5);
+
+/// A paragraph broken at spaces into lines that suit a terminal.
+std::string wrapped(std::string text);
 
 /// "0.42 s", "3 min 20 s" or "2 h 05 min".
 std::string duration_text(double seconds);

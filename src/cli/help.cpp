@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "io/nearest_word.hpp"
+#include "io/input/text.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -16,11 +16,14 @@ std::string entry(const std::string& name, const std::string& description, std::
 }  // namespace
 
 std::string version_text() {
+  std::string text = "bladerow " BLADEROW_VERSION "\nbackends: cpu, reference";
 #ifdef BLADEROW_HAS_CUDA
-  return "bladerow " BLADEROW_VERSION "\nbackends: cuda, cpu, reference";
-#else
-  return "bladerow " BLADEROW_VERSION "\nbackends: cpu, reference";
+  text += ", cuda";
 #endif
+#ifdef BLADEROW_HAS_MPI
+  text += "\nbuilt with MPI";
+#endif
+  return text;
 }
 
 std::string usage(const Command& command) {
@@ -51,7 +54,7 @@ std::string command_help(const Command& command) {
 }
 
 std::string did_you_mean(const std::string& word, const std::vector<std::string>& names) {
-  const std::string nearest = nearest_word(word, names);
+  const std::string nearest = input::nearest(word, names);
   return nearest.empty() ? "" : " Did you mean " + nearest + "?";
 }
 

@@ -42,7 +42,8 @@ void list_examples() {
   for (const Example& example : examples()) table.push_back({example.name, example.description});
   say("Examples:");
   say_table(table, 2);
-  say("\n'bladerow init NAME' writes one as NAME.yaml. For a name of your own: bladerow init vane --from NAME");
+  say("\n'bladerow init NAME' writes one as NAME.yaml. For a name of your own: bladerow init vane --from "
+      "NAME");
 }
 
 int init(const Arguments& arguments) {
@@ -70,7 +71,8 @@ int init(const Arguments& arguments) {
                     file.string(), name, example.name));
   }
   replace_file(fs::absolute(file), name == example.name ? example.text : without_name(example.text));
-  say(fmt::format("Wrote {0} from the example {1}. To solve it: bladerow run {0}", file.string(), example.name));
+  say(fmt::format("Wrote {0} from the example {1}. To solve it: bladerow run {0}", file.string(),
+                  example.name));
   return exit_code::done;
 }
 

@@ -8,6 +8,7 @@
 #include "src/cli/console.hpp"
 #include "src/cli/help.hpp"
 #include "src/cli/signals.hpp"
+#include "src/solver/ranks.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -42,11 +43,14 @@ int dispatch(const std::vector<std::string>& words) {
   }
   const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
   set_quiet(arguments.has("quiet"));
-  return command.run(arguments);
+  return command.on_every_rank || ranks::rank() == 0 ? command.run(arguments) : exit_code::done;
 }
 
 int failure(std::string_view message, int code) {
-  complain(message);
+  ranks::abort(code, [&] {
+    set_muted(false);
+    complain(message);
+  });
   return code;
 }
 
@@ -57,7 +61,11 @@ int main(int argc, char** argv) {
   using namespace bladerow::cli;
   survive_failed_writes();
   try {
-    return dispatch({argv + 1, argv + argc});
+    bladerow::ranks::start();
+    set_muted(bladerow::ranks::rank() != 0);
+    const int code = bladerow::ranks::largest(dispatch({argv + 1, argv + argc}));
+    bladerow::ranks::finish();
+    return code;
   } catch (const bladerow::InputError& error) {
     return failure(error.what(), exit_code::bad_input);
   } catch (const std::bad_alloc&) {

@@ -63,7 +63,8 @@ void say_rows(const std::vector<RowFigures>& rows) {
   add("peak isentropic Mach number", "", 3, &RowFigures::peak_isentropic_mach);
   add("Zweifel coefficient", "", 3,
       [](Row row) { return row.pressure_rises() ? no_figure : row.zweifel_coefficient; });
-  add("diffusion factor", "", 3, [](Row row) { return row.pressure_rises() ? row.diffusion_factor : no_figure; });
+  add("diffusion factor", "", 3,
+      [](Row row) { return row.pressure_rises() ? row.diffusion_factor : no_figure; });
   add("loss, (p01-p02)/(p01-p2)", "", 5,
       [](Row row) { return row.pressure_rises() ? no_figure : row.loss_coefficient; });
   add("loss, (p01-p02)/(p01-p1)", "", 5,
@@ -89,8 +90,11 @@ void say_overall(const Figures& figures) {
 }  // namespace
 
 void say_case(const Case& setup, const BuiltMesh& built) {
-  const char* kind = setup.passage.annular() ? "annulus" : setup.passage.span ? "linear cascade" : "2D cascade";
-  say(fmt::format("{}: {}, {} = {} nodes", setup.name, kind, node_counts_text(built.mesh), node_count(setup)));
+  const char* kind = setup.passage.annular() ? "annulus"
+                     : setup.passage.span    ? "linear cascade"
+                                             : "2D cascade";
+  say(fmt::format("{}: {}, {} = {} nodes", setup.name, kind, node_counts_text(built.mesh),
+                  node_count(setup)));
   for (const std::string& note : built.notes) say(note);
   for (const std::string& warning : setup.warnings) warn(warning);
   for (const std::string& warning : built.warnings) warn(warning);

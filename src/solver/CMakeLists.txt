@@ -1,1 +1,5 @@
 bladerow_library(solver bladerow_io)
+if(BLADEROW_MPI)
+  target_link_libraries(bladerow_solver PUBLIC MPI::MPI_C)
+  target_compile_definitions(bladerow_solver PUBLIC BLADEROW_HAS_MPI OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()

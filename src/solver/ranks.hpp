@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+// The processes that an MPI launcher started together. Without start(), or without a launcher, there is one,
+// and MPI is never touched. Any thread may ask for the numbers; only the one that called start() may talk.
+namespace bladerow::ranks {
+
+/// Joins the others if mpirun or srun started this process, unless BLADEROW_NO_MPI is set. Throws InputError
+/// if there are others and this build has no MPI.
+void start();
+
+/// Waits for the others and leaves.
+void finish();
+
+int rank();
+int size();
+
+/// The same among the ranks on this machine, which share its cores and its GPUs.
+int local_rank();
+int local_size();
+
+/// Ends every rank after an error on any number of them, and has just one call `report`. If all have failed
+/// it returns, and the caller exits; otherwise it aborts them all with this exit code.
+void abort(int exit_code, const std::function<void()>& report);
+
+/// The largest of the ranks' values. All must call it.
+int largest(int value);
+
+/// Posts a message to rank 0, from another rank. Those of one rank arrive in order.
+void send_to_first(const std::string& message);
+
+/// On rank 0, a message that has arrived, if any has.
+std::optional<std::string> receive();
+
+}  // namespace bladerow::ranks
