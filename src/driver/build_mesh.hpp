@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "io/case.hpp"
-#include "mesh/block.hpp"
+#include "mesh/blade_stack.hpp"
+#include "mesh/block_plan.hpp"
 
 namespace bladerow {
 
@@ -13,6 +14,24 @@ struct BuiltMesh {
   std::vector<std::string> notes;     ///< what was done to the blades: the fit's deviation, any cusp
   std::vector<std::string> warnings;  ///< what may spoil the answer
 };
+
+/// A row's blade. With no sections the passage is empty.
+struct RowGeometry {
+  BladeStack given;
+  BladeStack meshed;  ///< with any cusp
+};
+
+/// A mesh before its points are made. It is light, so every MPI rank can hold it and fill only its own slab,
+/// with fill_block(blocks[row], first_i, count).
+struct MeshPlan {
+  std::vector<BlockPlan> blocks;
+  std::vector<RowGeometry> rows;
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+/// Throws as build_mesh does.
+MeshPlan plan_mesh(const Case& setup);
 
 /// Case to geometry to mesh. Throws InputError, naming the key, for a blade that cannot be meshed.
 BuiltMesh build_mesh(const Case& setup);

@@ -1,0 +1,153 @@
+#include "mesh/edges.hpp"
+
+#include <algorithm>
+
+#include "mesh/outline.hpp"
+
+namespace bladerow {
+namespace {
+
+constexpr double steepest = 85 * degree;
+
+Vec2 unit(Vec2 vector) { return (1 / norm(vector)) * vector; }
+double angle_of(Vec2 vector) { return std::clamp(std::atan(vector.y / vector.x), -steepest, steepest); }
+
+/// One end of a section, seen along its camber line.
+class Edge {
+ public:
+  /// Where the two sides cross a line square to the edge's direction.
+  struct Cut {
+    Vec2 left, right;  ///< looking out of the edge
+    Vec2 middle() const { return 0.5 * (left + right); }
+    double width() const { return norm(left - right); }
+  };
+
+  /// Starts from the direction of the chord and turns until it runs midway between the sides.
+  Edge(const Polyline& loop, Vec2 start, Vec2 other_end, double near, double far)
+      : loop_(loop), outward_(unit(start - other_end)) {
+    tip_ = static_cast<int>(std::ranges::min_element(loop, {}, [&](Vec2 p) { return dot(p - start, p - start); }) -
+                            loop.begin());
+    aim(near, far);
+  }
+
+  void aim(double near, double far) {
+    for (int pass = 0; pass < 12; ++pass) {
+      find_tip();
+      const Vec2 change = unit(cut(near).middle() - cut(far).middle()) - outward_;
+      if (!(norm(change) > 1e-9)) break;
+      outward_ = unit(outward_ + std::min(1.0, 0.3 / norm(change)) * change);
+    }
+    find_tip();
+  }
+
+  Cut cut(double depth) const { return {crossing(depth, -1), crossing(depth, 1)}; }
+  double depth_of(Vec2 point) const { return dot(around(loop_, tip_) - point, outward_); }
+
+  /// The camber line's angle `at` a depth, from its directions between three deeper cuts.
+  double camber_angle(double at, double first, double step) const {
+    const Vec2 near = cut(first).middle() - cut(first + step).middle();
+    const Vec2 far = cut(first + step).middle() - cut(first + 2 * step).middle();
+    const double angle = angle_of(near) + (angle_of(near) - angle_of(far)) * (first + step / 2 - at) / step;
+    return std::isfinite(angle) ? std::clamp(angle, -steepest, steepest) : angle_of(outward_);
+  }
+
+ private:
+  void find_tip() {
+    for (const int step : {1, -1}) {
+      while (depth_of(around(loop_, tip_ + step)) < 0) tip_ += step;
+    }
+  }
+
+  Vec2 crossing(double depth, int step) const {
+    int n = tip_;
+    for (std::size_t walked = 0; walked < loop_.size(); ++walked, n += step) {
+      const Vec2& from = around(loop_, n);
+      const Vec2& to = around(loop_, n + step);
+      if (depth_of(to) < depth) continue;
+      return from + ((depth - depth_of(from)) / (depth_of(to) - depth_of(from))) * (to - from);
+    }
+    return around(loop_, n);
+  }
+
+  const Polyline& loop_;
+  Vec2 outward_;
+  int tip_ = 0;
+};
+
+Edge trailing_edge(const Section& section, const Polyline& loop, double size) {
+  return {loop, section.upper.back(), section.upper.front(), 0.06 * size, 0.14 * size};
+}
+
+/// How far back from the tip any rounding or cut-off reaches: to where the edge is as wide as it is deep.
+/// Zero for a sharp edge.
+double blunt_depth(const Section& section, const Edge& edge, double size) {
+  const double least = 2e-4 * size;
+  const double most = 0.2 * size;
+  double depth = 0;
+  if (edge.cut(least).width() > least) {
+    depth = find_root([&](double at) { return edge.cut(at).width() - at; }, least, most, 30);
+    // A wide wedge that comes to a point keeps widening at the same rate.
+    if (edge.cut(2 * least).width() > 1.9 * edge.cut(least).width() && depth >= most) return 0;
+  }
+  // A cut at constant x is oblique, and looks like a wedge from along the camber line.
+  if (section.upper.back().y - section.lower.back().y > least) {
+    const double corner = std::max(edge.depth_of(section.upper.back()), edge.depth_of(section.lower.back()));
+    depth = std::max(depth, std::min(1.05 * corner + least, most));
+  }
+  return depth;
+}
+
+/// Carries a side on from `shoulder`, at first along `slope`, bending to end at `tip`.
+void continue_side(Polyline& side, Vec2 shoulder, double slope, Vec2 tip) {
+  constexpr int parts = 200;
+  side.erase(std::ranges::lower_bound(side.begin() + 1, side.end(), shoulder.x, {}, &Vec2::x), side.end());
+  const Vec2 reach = tip - shoulder;
+  for (int n = 0; n < parts; ++n) {
+    const double t = static_cast<double>(n) / parts;
+    const double bend = (reach.y - slope * reach.x) * t * t * (3 - t) / 2;
+    side.push_back(shoulder + Vec2{t * reach.x, slope * t * reach.x + bend});
+  }
+  side.push_back(tip);
+}
+
+}  // namespace
+
+void measure_metal_angles(Section& section) {
+  const Polyline loop = section.loop();
+  const double size = norm(section.upper.back() - section.upper.front());
+  const Edge nose(loop, section.upper.front(), section.upper.back(), 0.05 * size, 0.11 * size);
+  section.inlet_angle = nose.camber_angle(0.02 * size, 0.05 * size, 0.06 * size);
+  const Edge tail = trailing_edge(section, loop, size);
+  const double depth = std::max(blunt_depth(section, tail, size), 0.01 * size);
+  section.exit_angle = tail.camber_angle(depth / 2, depth, 0.04 * size);
+}
+
+Cusp add_cusp(Section& section) {
+  constexpr double thicknesses_long = 3;
+  const Polyline loop = section.loop();
+  const double size = norm(section.upper.back() - section.upper.front());
+  Edge edge = trailing_edge(section, loop, size);
+  double depth = blunt_depth(section, edge, size);
+  if (depth == 0) return {};
+  const double base = std::max(depth / 2, 0.01 * size);
+  edge.aim(1.5 * depth, 1.5 * depth + 2 * base);
+  depth = std::max(blunt_depth(section, edge, size), depth / 2);
+
+  const Edge::Cut shoulders = edge.cut(depth);
+  const Edge::Cut behind = edge.cut(depth + base);
+  const double upper_angle = angle_of(shoulders.left - behind.left);
+  const double lower_angle = angle_of(shoulders.right - behind.right);
+  const double angle = (upper_angle + lower_angle) / 2;
+  const double thickness = shoulders.width();
+  double length = depth + thicknesses_long * thickness;
+  // Sides that close by themselves need no more than that, but the tip must lie well behind both shoulders.
+  if (lower_angle > upper_angle) length = std::min(length, thickness / (2 * std::tan(lower_angle - angle)));
+  length = std::max(length, std::abs(shoulders.left.x - shoulders.right.x) / std::cos(angle));
+  const Vec2 tip = shoulders.middle() + length * Vec2{std::cos(angle), std::sin(angle)};
+  continue_side(section.upper, shoulders.left, std::tan(upper_angle), tip);
+  continue_side(section.lower, shoulders.right, std::tan(lower_angle), tip);
+  section.exit_angle = angle;
+  return {thickness, length - depth};
+}
+
+}  // namespace bladerow

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "mesh/blade_stack.hpp"
+#include "mesh/block_plan.hpp"
+
+namespace bladerow {
+
+/// One row's share of the machine.
+struct RowLayout {
+  Shape nodes;
+  double pitch = 0;  ///< m, or rad in an annulus
+  double tip_gap = 0;
+  double inlet_x = 0;
+  double outlet_x = 0;
+};
+
+/// Plans the sheared H-mesh of one passage between two planes of constant x. `meshed` is `given` with any
+/// cusps; with no sections the passage is empty. Throws InputError if neighbouring blades intersect or there
+/// are too few nodes.
+BlockPlan plan_h_mesh(const BladeStack& given, const BladeStack& meshed, const FlowPath& path,
+                      const RowLayout& layout);
+
+}  // namespace bladerow

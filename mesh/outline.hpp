@@ -1,0 +1,34 @@
+#pragma once
+
+#include "mesh/spline.hpp"
+
+// Closed polygons. A loop runs clockwise, so along its upper side first, and does not repeat its first point.
+namespace bladerow {
+
+/// Makes a loop, starting at least x, of points that may run either way from any start, be open or closed,
+/// and repeat. A very long list is thinned to within `tolerance` times its size.
+/// Throws InputError if the points enclose nothing or the outline crosses itself.
+Polyline tidy_outline(const Polyline& points, double tolerance);
+
+/// Point n of a loop, for any n.
+const Vec2& around(const Polyline& loop, int n);
+
+/// The angle through which a loop turns at point n; positive where it is convex.
+double turn_at(const Polyline& loop, int n);
+
+/// Positive for points that run anticlockwise.
+double signed_area(const Polyline& loop);
+Vec2 centroid(const Polyline& loop);
+
+/// The diagonal of the bounding box, which is near the chord.
+double extent(const Polyline& points);
+
+/// The distance along a line to each of its points.
+std::vector<double> arc_lengths(const Polyline& line);
+
+double distance_to_segment(Vec2 point, Vec2 from, Vec2 to);
+
+/// The scatter of points about a smooth curve: the standard deviation of noise that would explain it.
+double scatter(const Polyline& loop);
+
+}  // namespace bladerow

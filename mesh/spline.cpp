@@ -1,0 +1,69 @@
+#include "mesh/spline.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace bladerow {
+namespace {
+
+/// The last point at or before an x that lies inside the line.
+std::size_t interval(const Polyline& line, double x) {
+  return std::ranges::upper_bound(line.begin() + 1, line.end() - 1, x, {}, &Vec2::x) - line.begin() - 1;
+}
+
+}  // namespace
+
+double ordinate(const Polyline& line, double x) {
+  if (!(x > line.front().x)) return line.front().y;
+  if (x >= line.back().x) return line.back().y;
+  const std::size_t n = interval(line, x);
+  return std::lerp(line[n].y, line[n + 1].y, (x - line[n].x) / (line[n + 1].x - line[n].x));
+}
+
+void solve_tridiagonal(const std::vector<double>& below, std::vector<double> diagonal,
+                       const std::vector<double>& above, std::vector<double>& values) {
+  for (std::size_t n = 1; n < values.size(); ++n) {
+    const double factor = below[n] / diagonal[n - 1];
+    diagonal[n] -= factor * above[n - 1];
+    values[n] -= factor * values[n - 1];
+  }
+  values.back() /= diagonal.back();
+  for (std::size_t n = values.size() - 1; n-- > 0;) {
+    values[n] = (values[n] - above[n] * values[n + 1]) / diagonal[n];
+  }
+}
+
+Spline::Spline(Polyline knots) : knots_(std::move(knots)), slopes_(knots_.size()) {
+  const std::size_t count = knots_.size();
+  if (count < 2) return;
+  const auto step = [&](std::size_t n) { return knots_[n + 1].x - knots_[n].x; };
+  const auto secant = [&](std::size_t n) { return (knots_[n + 1].y - knots_[n].y) / step(n); };
+  if (count == 2) {
+    slopes_.assign(2, secant(0));
+    return;
+  }
+  std::vector<double> below(count, 1);
+  std::vector<double> diagonal(count, 1);
+  std::vector<double> above(count, 1);
+  slopes_.front() = 2 * secant(0);
+  slopes_.back() = 2 * secant(count - 2);
+  for (std::size_t n = 1; n + 1 < count; ++n) {
+    below[n] = step(n) / (step(n - 1) + step(n));
+    above[n] = 1 - below[n];
+    diagonal[n] = 2;
+    slopes_[n] = 3 * (below[n] * secant(n - 1) + above[n] * secant(n));
+  }
+  solve_tridiagonal(below, std::move(diagonal), above, slopes_);
+}
+
+double Spline::operator()(double x) const {
+  if (!(x > knots_.front().x)) return knots_.front().y + slopes_.front() * (x - knots_.front().x);
+  if (x >= knots_.back().x) return knots_.back().y + slopes_.back() * (x - knots_.back().x);
+  const std::size_t n = interval(knots_, x);
+  const Vec2 step = knots_[n + 1] - knots_[n];
+  const double t = (x - knots_[n].x) / step.x;
+  const double bulge = (1 - t) * (slopes_[n] * step.x - step.y) - t * (slopes_[n + 1] * step.x - step.y);
+  return knots_[n].y + t * (step.y + (1 - t) * bulge);
+}
+
+}  // namespace bladerow
