@@ -135,8 +135,10 @@ Case parse_case(const std::string& text, const std::filesystem::path& file,
   read_flow(top);
   read_solver(top.section("solver", keys::solver()));
   read_output(top.section("output", keys::output()));
+  check_sizes(reading);
   check_operating_point(reading);
   if (!reading.faults.empty()) throw_faults(reading.faults);
+  check_angles(reading);
 
   put_in_usual_order(root);
   reading.result.resolved_text = write_yaml(root, Tables::whole);

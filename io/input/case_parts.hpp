@@ -14,11 +14,13 @@ void read_blade(const Section& section, RowInput& row);
 /// `gas`, `inlet` and `outlet`.
 void read_flow(const Section& top);
 
-/// Values that are each allowed but cannot hold together, or that look like slips of unit or sign. Whatever
+/// Values that are each allowed but cannot hold together, or that look like slips of unit. Whatever
 /// could not be read is zero or empty, and is passed over.
 void check_sizes(Reading& reading);
-void check_angles(Reading& reading);
 void check_operating_point(Reading& reading);
+
+/// Only warns, and needs a case with no faults.
+void check_angles(Reading& reading);
 
 /// Opens a map that a file's name alone may stand for.
 inline Section table_section(const Entry& entry, const Keys& keys) {

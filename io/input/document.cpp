@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 #include <cctype>
+#include <utility>
 
 #include "io/input/text.hpp"
 

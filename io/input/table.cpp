@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "io/input/limits.hpp"
 #include "io/input/text.hpp"

@@ -4,9 +4,9 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
-#include <utility>
 #include <optional>
 #include <sstream>
+#include <utility>
 
 #include "io/input/document.hpp"
 #include "io/input/limits.hpp"
