@@ -13,7 +13,18 @@ namespace {
 constexpr int band = 4;
 using Row = std::array<double, band>;
 
-/// The radius of curvature, at most `size`, limited so that it grows only gradually away from a tight bend.
+/// Lets the lengths grow only gradually away from a short one.
+void limit_growth(std::vector<double>& lengths, const std::vector<double>& along) {
+  constexpr double rate = 3;
+  for (std::size_t n = 1; n < lengths.size(); ++n) {
+    lengths[n] = std::min(lengths[n], lengths[n - 1] + rate * (along[n] - along[n - 1]));
+  }
+  for (std::size_t n = lengths.size() - 1; n-- > 0;) {
+    lengths[n] = std::min(lengths[n], lengths[n + 1] + rate * (along[n + 1] - along[n]));
+  }
+}
+
+/// The radius of curvature, at most `size`.
 std::vector<double> local_lengths(const Polyline& points, const std::vector<double>& along, double noise,
                                   double size) {
   const int count = static_cast<int>(points.size());
@@ -27,8 +38,7 @@ std::vector<double> local_lengths(const Polyline& points, const std::vector<doub
       break;
     }
   }
-  for (int n = 1; n < count; ++n) lengths[n] = std::min(lengths[n], lengths[n - 1] + 2 * (along[n] - along[n - 1]));
-  for (int n = count - 1; n-- > 0;) lengths[n] = std::min(lengths[n], lengths[n + 1] + 2 * (along[n + 1] - along[n]));
+  limit_growth(lengths, along);
   return lengths;
 }
 
@@ -48,9 +58,9 @@ void solve_banded(std::vector<Row>& matrix, Polyline& values) {
   }
 }
 
-/// How each point moves when smoothed over `share` of the local length.
-Polyline movements(const Polyline& points, const std::vector<double>& along, const std::vector<double>& lengths,
-                   double share) {
+/// How each point moves when smoothed over a share of the local length.
+Polyline movements(const Polyline& points, const std::vector<double>& along, const std::vector<double>& lengths) {
+  constexpr double share = 0.12;
   const int count = static_cast<int>(points.size());
   std::vector<Row> matrix(count, Row{1, 0, 0, 0});
   matrix.front()[0] = matrix.back()[0] = 1e20;
@@ -81,23 +91,26 @@ double fair(Polyline& points, int overlap, double noise, double size) {
   const int count = static_cast<int>(points.size());
   if (count < 8 || noise <= 1e-9 * size) return 0;
   const std::vector<double> along = arc_lengths(points);
-  const std::vector<double> lengths = local_lengths(points, along, noise, size);
+  std::vector<double> lengths = local_lengths(points, along, noise, size);
+  const double allowed = std::min(4 * noise, 1e-3 * size);
   Polyline moves;
   double largest = 0;
-  const auto excess = [&](double log_share) {
-    moves = movements(points, along, lengths, std::exp(log_share));
-    double squares = 0;
+  // Smooth generously, then less and less wherever that moves a point too far.
+  for (int pass = 0; pass < 60; ++pass) {
+    moves = movements(points, along, lengths);
+    std::vector<double> shorter = lengths;
     largest = 0;
-    for (int n = std::max(overlap, 1); n < count - std::max(overlap, 1); ++n) {
+    for (int n = 1; n + 1 < count; ++n) {
       const Vec2 tangent = points[n + 1] - points[n - 1];
       const double across = std::abs(cross(moves[n], tangent)) / norm(tangent);
-      squares += across * across;
-      largest = std::max(largest, across);
+      if (n >= overlap && n < count - overlap) largest = std::max(largest, across);
+      if (across <= allowed) continue;
+      for (int m = n - 1; m <= n + 1; ++m) shorter[m] = 0.8 * lengths[m];
     }
-    const double rms = std::sqrt(squares / (count - 2 * overlap));
-    return std::max(rms / (1.5 * noise), largest / std::min(8 * noise, 1e-3 * size)) - 1;
-  };
-  excess(find_root(excess, std::log(1e-3), std::log(0.1), 12));
+    if (largest <= allowed) break;
+    lengths = std::move(shorter);
+    limit_growth(lengths, along);
+  }
   for (int n = 1; n + 1 < count; ++n) points[n] = points[n] + moves[n];
   return largest;
 }

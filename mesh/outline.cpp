@@ -155,15 +155,16 @@ double distance_to_segment(Vec2 point, Vec2 from, Vec2 to) {
   return norm(point - from - share * along);
 }
 
-double scatter(const Polyline& loop) {
+double scatter(const Polyline& loop, int stride) {
   // Fourth divided differences, across the local direction, remove the shape and leave the noise.
   constexpr int width = 5;
   std::vector<double> misses;
   for (int n = 0; n < static_cast<int>(loop.size()); ++n) {
-    const Vec2 chord = around(loop, n + 2) - around(loop, n - 2);
+    const auto point = [&](int a) { return around(loop, n + (a - 2) * stride); };
+    const Vec2 chord = point(4) - point(0);
     double along[width] = {};
     for (int a = 1; a < width; ++a) {
-      along[a] = along[a - 1] + norm(around(loop, n + a - 2) - around(loop, n + a - 3));
+      along[a] = along[a - 1] + norm(point(a) - point(a - 1));
     }
     if (norm(chord) < 0.9 * along[width - 1]) continue;  // an edge or a corner
     double sum = 0;
@@ -171,7 +172,7 @@ double scatter(const Polyline& loop) {
     for (int a = 0; a < width; ++a) {
       double product = 1;
       for (int b = 0; b < width; ++b) product *= a == b ? 1 : (along[a] - along[b]) / along[width - 1];
-      sum += cross(chord, around(loop, n + a - 2) - loop[n]) / (norm(chord) * product);
+      sum += cross(chord, point(a) - loop[n]) / (norm(chord) * product);
       squares += 1 / (product * product);
     }
     misses.push_back(std::abs(sum) / std::sqrt(squares));

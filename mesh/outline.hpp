@@ -29,6 +29,7 @@ std::vector<double> arc_lengths(const Polyline& line);
 double distance_to_segment(Vec2 point, Vec2 from, Vec2 to);
 
 /// The scatter of points about a smooth curve: the standard deviation of noise that would explain it.
-double scatter(const Polyline& loop);
+/// It is judged from points `stride` apart.
+double scatter(const Polyline& loop, int stride = 1);
 
 }  // namespace bladerow

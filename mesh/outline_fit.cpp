@@ -24,13 +24,21 @@ std::vector<int> find_corners(const Polyline& loop, double size, double noise) {
     if (turn < 2 * degree) continue;
     const double lesser = std::min(std::abs(turn_at(loop, n - 1)), std::abs(turn_at(loop, n + 1)));
     const double greater = std::max(expected(n - 1), expected(n + 1));
+    double nearby = 0;
+    for (int apart = 1; apart <= 4; ++apart) {
+      nearby += std::abs(turn_at(loop, n - apart)) + std::abs(turn_at(loop, n + apart));
+    }
     // Each corner of a cut-off edge has the other beside it, so there one straight side is enough.
     const double one_sided = (norm(loop[n] - tail) < 0.08 * size ? 10 : 60) * degree;
     const bool above_noise = turn * std::min(step(n - 1), step(n)) > 10 * std::min(noise, 1e-4 * size);
     if (turn > 135 * degree || (turn > one_sided && turn > 8 * lesser && (above_noise || turn > 60 * degree))) {
       corners.push_back(n);
     } else if (turn > 10 * greater && above_noise) {
-      (turn > 20 * degree ? corners : slight).push_back(n);
+      if (turn > 20 * degree) {
+        corners.push_back(n);
+      } else if (turn > 2 * nearby) {
+        slight.push_back(n);
+      }
     }
   }
   if (slight.size() <= most_slight_corners) corners.insert(corners.end(), slight.begin(), slight.end());
@@ -98,9 +106,11 @@ FittedOutline fit_outline(const Outline& outline) {
     }
     return fitted;
   }
+  // Facets and digitising errors run over several points, and show better when some are skipped.
+  const double roughness = std::max(noise, scatter(loop, 2));
   for (Piece& piece : split_at(loop, corners)) {
     if (outline.fit == Fit::smooth) {
-      fitted.deviation = std::max(fitted.deviation, fair(piece.points, piece.overlap, noise, size));
+      fitted.deviation = std::max(fitted.deviation, fair(piece.points, piece.overlap, roughness, size));
     }
     sample(piece, size, fitted.loop);
   }
