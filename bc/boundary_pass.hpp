@@ -1,0 +1,83 @@
+#pragma once
+
+#include "bc/characteristic.hpp"
+#include "physics/flux.hpp"
+#include "physics/step.hpp"
+
+namespace bladerow {
+
+/// A block's two ends, i = 0 and i = ni - 1. Their nodes are numbered (end * nk + k) * nj + j.
+template <class Real>
+struct Ends {
+  Field<Real> outside;         ///< the states that the entering waves come from
+  const Real* area = nullptr;  ///< each node's share of its plane
+};
+
+/// Finishes the nodes that the interior pass deferred. Periodic twins pool their residuals and move as one. On
+/// the ends, the flux of the boundary state replaces that of the node, so the scheme stays conservative.
+template <class Real>
+struct BoundaryPass {
+  Step<Real> step;
+  Ends<Real> ends;
+  /// On a coarse mesh the states outside are those that the visit started from, which are held here.
+  Field<Real> start;
+
+  /// For each k: the twins along i, then the rest of each end.
+  Shape work() const { return {step.grid.ni + 2 * step.grid.nj, 1, step.grid.nk}; }
+
+  BLADEROW_INLINE void operator()(int item, int /*unused*/, int k) const {
+    const Grid<Real>& grid = step.grid;
+    const bool pair = item < grid.ni;
+    const int end = item >= grid.ni + grid.nj ? 1 : 0;
+    const int i = pair ? item : end * (grid.ni - 1);
+    const int j = pair ? 0 : item - grid.ni - end * grid.nj;
+    if (pair != ((j == 0 || j == grid.nj - 1) && grid.blade.twin(i, k))) return;
+
+    const int at = grid.at(i, j, k);
+    const Conserved<Real> state = step.from.load(at);
+    const Conserved<Real> previous = previous_change<3, Real>(step, at);
+    const Node<Real> node = to_node(step.gas, state);
+    Residual<Real> sum{step.to.load(at), step.weight[at]};
+    const int twin = grid.at(i, grid.nj - 1, k);
+    if (pair) {
+      sum.net = sum.net + turn_about_x(step.to.load(twin), grid.cosine, -grid.sine);
+      sum.weight += step.weight[twin];
+    }
+    if (i == 0 || i == grid.ni - 1) {
+      const Real outward = i == 0 ? -1 : 1;
+      const int place = ((i == 0 ? 0 : grid.nk) + k) * grid.nj + j;
+      const Real area = ends.area[place] + (pair ? ends.area[place + grid.nj - 1] : Real(0));
+      const Conserved<Real> outside = step.forced == Forcing::none ? ends.outside.load(place) : start.load(at);
+      const Node<Real> boundary = to_node(step.gas, boundary_state(step.gas, state, outside, outward));
+      sum.net = sum.net + (outward * area) * (axial_flux(node) - axial_flux(boundary));
+      // The plane damps its half cell as strongly as first-order upwinding would.
+      const Waves<Real> waves = acoustic_waves(step.gas, node.velocity.x, sound_speed_squared(step.gas, node));
+      sum.weight += 2 * area * (magnitude(waves.drift) + waves.spread);
+    }
+
+    const Conserved<Real> change = local_change(step, node, sum);
+    const Conserved<Real> next = advanced(step, state, change, previous);
+    const Conserved<Real> kept = step.keep == Keep::change ? change : Real(pair ? 0.5 : 1) * sum.net;
+    step.to.store(at, next);
+    step.history.store(at, kept);
+    if (pair) {
+      step.to.store(twin, turn_about_x(next, grid.cosine, grid.sine));
+      step.history.store(twin, turn_about_x(kept, grid.cosine, grid.sine));
+    }
+  }
+};
+
+/// Holds the ends' present states outside them.
+template <class Real>
+struct HoldEnds {
+  Layout layout;
+  Field<Real> state;
+  Field<Real> outside;
+
+  Shape work() const { return {layout.nj, layout.nk, 2}; }
+  BLADEROW_INLINE void operator()(int j, int k, int end) const {
+    outside.store((end * layout.nk + k) * layout.nj + j, state.load(layout.at(end * (layout.ni - 1), j, k)));
+  }
+};
+
+}  // namespace bladerow

@@ -1,0 +1,116 @@
+#pragma once
+
+#include "physics/state.hpp"
+
+// The accurate scheme's smoothing: a conservative flux along each edge of the mesh. See docs/numerics.md.
+namespace bladerow {
+
+template <class Real>
+struct Dissipation {
+  Real shock = 0;         ///< second-order coefficient per unit of the pressure sensor
+  Real threshold = 0;     ///< the sensor's reading below which the flow counts as smooth
+  Real least_second = 0;  ///< second-order coefficient everywhere
+  Real fourth = 0;
+  Real least_shear = 0;     ///< floor on the speed of shear and entropy waves, over the fastest wave's
+  Real least_acoustic = 0;  ///< the same for the slower acoustic wave
+};
+
+/// Scree is stable up to a second-order coefficient of 1 / (6 CFL).
+inline constexpr float most_second_order = 0.25F;
+/// What a unit of eddy diffusion counts for in the time step, beside a unit of wave speed.
+inline constexpr float diffusion_weight = 6;
+
+/// A net inflow to a node, and the sum of wave speed times area over its edges, which sets its time step.
+template <class T>
+struct Residual {
+  Conserved<T> net;
+  T weight{};
+};
+
+/// Adds the edge that leaves a node towards higher indices, and the one that reaches it from lower ones.
+template <class T>
+BLADEROW_INLINE void add_edges(Residual<T>& sum, const Residual<T>& above, const Residual<T>& below) {
+  sum.net = sum.net + (above.net - below.net);
+  sum.weight = sum.weight + (above.weight + below.weight);
+}
+
+/// The edge from node a to node b.
+template <class T>
+struct Edge {
+  Vector3<T> face;  ///< area vector of a face that it pierces, for the direction
+  T area;           ///< of the surface between the two nodes' volumes
+  T inner_a;        ///< 1, or 0 where the mesh ends at a, so that the node before it is extrapolated
+  T inner_b;
+  T sweep;   ///< of `face`, for a pitchwise edge of a moving row
+  T mixing;  ///< eddy viscosity over length, for a spanwise edge
+};
+
+/// The flux from b into a. `before` and `after` are the next nodes along the line.
+template <bool Moving, bool Mixing, class T, class Real>
+BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Real>& rule, const Node<T>& before,
+                                      const Node<T>& a, const Node<T>& b, const Node<T>& after,
+                                      const Edge<T>& edge) {
+  const T rise = b.pressure - a.pressure;
+  const T bend_a = edge.inner_a * (rise - (a.pressure - before.pressure));
+  const T bend_b = edge.inner_b * ((after.pressure - b.pressure) - rise);
+  const T sensor = larger(magnitude(bend_a), magnitude(bend_b)) *
+                   inverse(T(4 / gas.gamma) + T(2) * (a.pressure + b.pressure));
+  const T second = smaller(larger(T(rule.shock) * (sensor - T(rule.threshold)), T(rule.least_second)),
+                           T(most_second_order));
+  const T fourth = larger(T(rule.fourth) - second, T(0));
+
+  // second * (first difference) - fourth * (third difference), in the primitive variables.
+  const T behind = fourth * edge.inner_a;
+  const T ahead = fourth * edge.inner_b;
+  const T middle = second + behind + ahead;
+  const Vector3<T> shear = b.velocity - a.velocity;
+  const T heating = b.enthalpy - a.enthalpy;
+  const T d_pressure = second * rise - fourth * (bend_b - bend_a);
+  const Vector3<T> d_velocity =
+      middle * shear - behind * (a.velocity - before.velocity) - ahead * (after.velocity - b.velocity);
+  const T d_enthalpy =
+      middle * heating - behind * (a.enthalpy - before.enthalpy) - ahead * (after.enthalpy - b.enthalpy);
+
+  const T density = T(0.5F) * (a.density + b.density);
+  const Vector3<T> velocity = a.velocity + T(0.5F) * shear;
+  const T enthalpy = a.enthalpy + T(0.5F) * heating;
+  const T sound_squared = sound_speed_squared(gas, velocity, enthalpy);
+  const T compliance = inverse(sound_squared);
+  const T unit = inverse_root(dot(edge.face, edge.face));
+  T through = dot(velocity, edge.face);
+  if constexpr (Moving) through = through - edge.sweep;
+  through = through * unit;
+  const T d_through = dot(d_velocity, edge.face) * unit;
+
+  // Each wave is damped in proportion to its own speed. For the acoustic pair, |M| = slope M + offset.
+  const Waves<T> waves = acoustic_waves(gas, through, sound_squared);
+  const T fastest = magnitude(waves.drift) + waves.spread;
+  const T least = T(rule.least_acoustic) * fastest;
+  const T forward = larger(magnitude(waves.drift + waves.spread), least);
+  const T backward = larger(magnitude(waves.drift - waves.spread), least);
+  const T slope = T(0.5F) * (forward - backward) * inverse(waves.spread);
+  const T offset = T(0.5F) * (forward + backward) - slope * waves.drift;
+  const T convected = larger(magnitude(through), T(rule.least_shear) * fastest);
+
+  const T d_heat = density * (d_enthalpy - dot(velocity, d_velocity)) - d_pressure;  // rho T ds
+  const T mass = edge.area * (slope * density * d_through +
+                              compliance * ((slope * through + offset * T(gas.inverse_slowing)) * d_pressure -
+                                            T(gas.gamma - 1) * convected * d_heat));
+  const T push =
+      edge.area * unit * (slope * d_pressure + density * (slope * through + offset - convected) * d_through);
+  const T drag = edge.area * density * convected;
+
+  // Energy goes with the mass, so that a uniform stagnation enthalpy (or rothalpy) stays uniform.
+  Residual<T> flux{{mass, mass * velocity + drag * d_velocity + push * edge.face, mass * enthalpy + drag * d_enthalpy},
+                   edge.area * fastest};
+  if constexpr (Moving) flux.net.energy = flux.net.energy + push * edge.sweep;
+  if constexpr (Mixing) {
+    const T diffusion = edge.area * edge.mixing;
+    flux.net.momentum = flux.net.momentum + (density * diffusion) * shear;
+    flux.net.energy = flux.net.energy + (density * diffusion) * heating;
+    flux.weight = flux.weight + T(diffusion_weight) * diffusion;
+  }
+  return flux;
+}
+
+}  // namespace bladerow

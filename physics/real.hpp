@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cmath>
+#include <concepts>
+
+#include "mesh/vector.hpp"
+
+// The arithmetic that the formulas use. They are templated on a type T, which is float, double, or a pack of
+// either that overloads these same names; `Real` is then the type of one lane.
+namespace bladerow {
+
+template <std::floating_point T>
+BLADEROW_INLINE T larger(T a, T b) {
+#ifdef __CUDA_ARCH__
+  return fmax(a, b);
+#else
+  return a > b ? a : b;
+#endif
+}
+
+template <std::floating_point T>
+BLADEROW_INLINE T smaller(T a, T b) {
+#ifdef __CUDA_ARCH__
+  return fmin(a, b);
+#else
+  return a < b ? a : b;
+#endif
+}
+
+template <class T>
+BLADEROW_INLINE T bounded(T value, T low, T high) {
+  return value < low ? low : (value > high ? high : value);
+}
+
+template <std::floating_point T>
+BLADEROW_INLINE T magnitude(T a) {
+  return std::fabs(a);
+}
+
+// In single precision a GPU takes the next three from its special-function unit, to within two ulps.
+template <std::floating_point T>
+BLADEROW_INLINE T inverse(T a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 4) {
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+  }
+#endif
+  return 1 / a;
+}
+
+template <std::floating_point T>
+BLADEROW_INLINE T root(T a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 4) {
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+  }
+#endif
+  return std::sqrt(a);
+}
+
+template <std::floating_point T>
+BLADEROW_INLINE T inverse_root(T a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 4) {
+    asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+  } else {
+    return rsqrt(a);
+  }
+#else
+  return 1 / std::sqrt(a);
+#endif
+}
+
+template <std::floating_point T>
+BLADEROW_INLINE T choose(bool first, T a, T b) {
+  return first ? a : b;
+}
+
+BLADEROW_INLINE bool any_lane(bool flag) { return flag; }
+
+template <class T, class Real>
+BLADEROW_INLINE T load_lanes(const Real* from) {
+  if constexpr (std::floating_point<T>) {
+    return static_cast<T>(*from);
+  } else {
+    return T::load(from);
+  }
+}
+
+template <class T, class Real>
+BLADEROW_INLINE void store_lanes(Real* to, const T& value) {
+  if constexpr (std::floating_point<T>) {
+    *to = static_cast<Real>(value);
+  } else {
+    value.store(to);
+  }
+}
+
+/// A few running totals.
+template <int N>
+struct Sums {
+  double of[N]{};
+
+  friend BLADEROW_INLINE Sums operator+(Sums a, const Sums& b) {
+    for (int n = 0; n < N; ++n) a.of[n] += b.of[n];
+    return a;
+  }
+};
+
+}  // namespace bladerow

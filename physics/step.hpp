@@ -1,0 +1,104 @@
+#pragma once
+
+#include "physics/dissipation.hpp"
+#include "physics/grid.hpp"
+
+// From a node's residual to its new state.
+namespace bladerow {
+
+/// A coarse mesh's forcing arrives as the finer mesh's residual. Its first step turns that into the
+/// difference from its own residual, which later steps add.
+enum class Forcing { none, set, add };
+
+/// What a step leaves in the history: its change, for Scree, or its residual, for a coarser mesh.
+enum class Keep { change, residual };
+
+/// One step of one block. An interior pass updates most nodes. For those that Grid::deferred names it leaves
+/// the residual in `to` and `weight`, and a boundary pass finishes them.
+template <class Real>
+struct Step {
+  Grid<Real> grid;
+  Gas<Real> gas;
+  Dissipation<Real> dissipation;
+  Real cfl = 0;
+  Field<Real> from;
+  Field<Real> to;
+  Field<Real> history;
+  Field<Real> forcing;
+  Real* weight = nullptr;
+  bool scree = true;         ///< whether the history holds the last step's change
+  bool change_only = false;  ///< leave the change in `to`, for the classic scheme to limit and apply
+  Forcing forced = Forcing::none;
+  Keep keep = Keep::change;
+};
+
+/// The preconditioned change that a residual makes in one local time step.
+template <class T, class Real>
+BLADEROW_INLINE Conserved<T> local_change(const Step<Real>& step, const Node<T>& node, const Residual<T>& sum) {
+  const Conserved<T> change = (T(2 * step.cfl) * inverse(sum.weight)) * sum.net;
+  const T held_back = T(step.gas.slowing - 1) * pressure_change(step.gas, node, change) *
+                      inverse(sound_speed_squared(step.gas, node));
+  return change + Conserved<T>{held_back, held_back * node.velocity, held_back * node.enthalpy};
+}
+
+/// Scree: twice this step's change less the last step's.
+template <class T, class Real>
+BLADEROW_INLINE Conserved<T> advanced(const Step<Real>& step, const Conserved<T>& state,
+                                      const Conserved<T>& change, const Conserved<T>& previous) {
+  const Conserved<T> applied = T(step.scree ? Real(2) : Real(1)) * change - previous;
+  return T(step.change_only ? Real(0) : Real(1)) * state + applied;
+}
+
+template <int Dim, class T, class Real>
+BLADEROW_INLINE Conserved<T> previous_change(const Step<Real>& step, int at) {
+  return step.scree ? step.history.template load<Dim, T>(at) : Conserved<T>{};
+}
+
+/// The end of the interior pass at one node, whose fluxes add up to `sum`.
+template <int Dim, bool Moving, class T, class Real, class Mask>
+BLADEROW_INLINE void finish_node(const Step<Real>& step, int at, const Conserved<T>& state, const Node<T>& node,
+                                 const Conserved<T>& previous, Residual<T> sum, Mask deferred) {
+  if (Moving && step.grid.volume != nullptr) {
+    // The axes turn with the blades.
+    const T turning = T(step.grid.spin) * load_lanes<T>(step.grid.volume + at);
+    sum.net.momentum.y = sum.net.momentum.y + turning * state.momentum.z;
+    sum.net.momentum.z = sum.net.momentum.z - turning * state.momentum.y;
+  }
+  if (step.forced != Forcing::none) {
+    const Conserved<T> forcing = step.forcing.template load<Dim, T>(at);
+    if (step.forced == Forcing::set) step.forcing.template store<Dim>(at, forcing - sum.net);
+    sum.net = step.forced == Forcing::set ? forcing : sum.net + forcing;
+  }
+  const Conserved<T> change = local_change(step, node, sum);
+  Conserved<T> next = advanced(step, state, change, previous);
+  Conserved<T> kept = choose(step.keep == Keep::change, change, sum.net);
+  if (any_lane(deferred)) {
+    next = choose(deferred, sum.net, next);
+    kept = choose(deferred, previous, kept);
+    store_lanes(step.weight + at, sum.weight);
+  }
+  step.to.template store<Dim>(at, next);
+  step.history.template store<Dim>(at, kept);
+}
+
+/// For the residual monitor: the square of a node's last change, or NaN if its state is no gas.
+template <class Real>
+struct ChangeSquared {
+  using Result = Sums<1>;
+  Layout layout;
+  Gas<Real> gas;
+  Field<Real> now;
+  Field<Real> before;
+  int first = 0;  ///< the i at which the sum starts
+
+  BLADEROW_INLINE Result operator()(int i, int j, int k) const {
+    const int at = layout.at(first + i, j, k);
+    const Conserved<Real> state = now.load(at);
+    const Conserved<Real> change = state - before.load(at);
+    const Node<Real> node = to_node(gas, state);
+    if (!(node.density > 0 && pressure_ratio(gas, node.pressure) > 0)) return {{NAN}};
+    return {{change.mass * change.mass + dot(change.momentum, change.momentum) + change.energy * change.energy}};
+  }
+};
+
+}  // namespace bladerow

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "physics/grid.hpp"
+
+// Multigrid transfers. Every coarse node is a fine node, and at most one fine node lies between two coarse ones.
+namespace bladerow {
+
+/// How the nodes along one axis of a mesh lie among those of the next coarser one.
+struct AxisMap {
+  const int* fine = nullptr;   ///< for each coarse node
+  const int* below = nullptr;  ///< for each fine node, the coarse nodes on either side: the same if it is one
+  const int* above = nullptr;
+  int fine_count = 0;
+
+  /// The weight in linear interpolation that the fine node `offset` from a coarse one gives to it.
+  template <class Real>
+  BLADEROW_INLINE Real share(int coarse, int offset) const {
+    const int node = fine[coarse] + offset;
+    if (offset == 0) return 1;
+    return node >= 0 && node < fine_count && below[node] != above[node] ? Real(0.5) : Real(0);
+  }
+};
+
+struct Transfer {
+  Layout fine;
+  Layout coarse;
+  AxisMap axis[3];
+};
+
+/// Gives a coarse node the fine state and its share of the fine residual.
+template <class Real>
+struct Restrict {
+  Transfer map;
+  Real scale = 1;
+  Field<Real> fine_state;
+  Field<Real> fine_residual;
+  Field<Real> state;
+  Field<Real> start;  ///< keeps the state, so that the correction can be found
+  Field<Real> forcing;
+
+  BLADEROW_INLINE void store(int i, int j, int k, const Conserved<Real>& residual) const {
+    const int at = map.coarse.at(i, j, k);
+    const Conserved<Real> value =
+        fine_state.load(map.fine.at(map.axis[0].fine[i], map.axis[1].fine[j], map.axis[2].fine[k]));
+    state.store(at, value);
+    start.store(at, value);
+    forcing.store(at, scale * residual);
+  }
+
+  BLADEROW_INLINE void operator()(int i, int j, int k) const {
+    const int centre = map.fine.at(map.axis[0].fine[i], map.axis[1].fine[j], map.axis[2].fine[k]);
+    const Real left = map.axis[0].template share<Real>(i, -1);
+    const Real right = map.axis[0].template share<Real>(i, 1);
+    Conserved<Real> sum;
+    for (int c = -1; c <= 1; ++c) {
+      const Real across = map.axis[2].template share<Real>(k, c);
+      if (across == 0) continue;
+      for (int b = -1; b <= 1; ++b) {
+        // A node that has no share is read as the centre, so that no load waits on a branch.
+        const Real weight = across * map.axis[1].template share<Real>(j, b);
+        const int at = weight > 0 ? centre + c * map.fine.plane() + b * map.fine.row : centre;
+        sum = sum + weight * (fine_residual.load(at) + left * fine_residual.load(left > 0 ? at - 1 : at) +
+                              right * fine_residual.load(right > 0 ? at + 1 : at));
+      }
+    }
+    store(i, j, k, sum);
+  }
+};
+
+/// Replaces a coarse node's starting state by the correction, cut back if it would change pressure or density
+/// by more than a set fraction.
+template <class Real>
+struct Correction {
+  Layout layout;
+  Gas<Real> gas;
+  Real most = 1;
+  Field<Real> state;
+  Field<Real> start;
+
+  BLADEROW_INLINE void operator()(int i, int j, int k) const {
+    const int at = layout.at(i, j, k);
+    const Conserved<Real> before = start.load(at);
+    const Conserved<Real> now = state.load(at);
+    const Node<Real> node = to_node(gas, before);
+    const Conserved<Real> change = now - before;
+    const Real rise = gas.gamma * magnitude(to_node(gas, now).pressure - node.pressure);
+    const Real size = larger(rise / pressure_ratio(gas, node.pressure), magnitude(change.mass) / node.density);
+    start.store(at, (size > most ? most / size : Real(1)) * change);
+  }
+};
+
+/// Adds the interpolated coarse field to a fine node, or with `keep` = 0 replaces it.
+template <class Real>
+struct Prolong {
+  Transfer map;
+  Real keep = 1;
+  Field<Real> coarse;
+  Field<Real> fine;
+
+  BLADEROW_INLINE Conserved<Real> along_i(int i, int coarse_j, int coarse_k) const {
+    return coarse.load(map.coarse.at(map.axis[0].below[i], coarse_j, coarse_k)) +
+           coarse.load(map.coarse.at(map.axis[0].above[i], coarse_j, coarse_k));
+  }
+  BLADEROW_INLINE Conserved<Real> along_j(int i, int j, int coarse_k) const {
+    return along_i(i, map.axis[1].below[j], coarse_k) + along_i(i, map.axis[1].above[j], coarse_k);
+  }
+  BLADEROW_INLINE void operator()(int i, int j, int k) const {
+    const int at = map.fine.at(i, j, k);
+    const Conserved<Real> sum = along_j(i, j, map.axis[2].below[k]) + along_j(i, j, map.axis[2].above[k]);
+    fine.store(at, (keep > 0 ? fine.load(at) : Conserved<Real>{}) + Real(0.125) * sum);
+  }
+};
+
+}  // namespace bladerow
