@@ -106,7 +106,8 @@ class Stacker {
   }
 
   Section generated(const SectionDesign& design, double fraction) const {
-    return generate_section(design, pitch_ * path_.arm(path_.height(offset_ + design.axial_chord / 2, fraction)));
+    return generate_section(design,
+                            pitch_ * path_.arm(path_.height(offset_ + design.axial_chord / 2, fraction)));
   }
 
   /// Lays a section on the surface at a fraction of the span.

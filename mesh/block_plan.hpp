@@ -22,7 +22,9 @@ struct BlockPlan {
   std::vector<PitchLine> lines;         ///< at k * ni + i
   std::vector<double> pitch_fractions;  ///< one for each j
 
-  const PitchLine& line(int i, int k) const { return lines[static_cast<std::size_t>(k) * frame.shape.ni + i]; }
+  const PitchLine& line(int i, int k) const {
+    return lines[static_cast<std::size_t>(k) * frame.shape.ni + i];
+  }
   PitchLine& line(int i, int k) { return lines[static_cast<std::size_t>(k) * frame.shape.ni + i]; }
   Vec3 point(int i, int j, int k) const;
 };

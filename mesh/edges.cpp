@@ -25,8 +25,8 @@ class Edge {
   /// Starts from the direction of the chord and turns until it runs midway between the sides.
   Edge(const Polyline& loop, Vec2 start, Vec2 other_end, double near, double far)
       : loop_(loop), outward_(unit(start - other_end)) {
-    tip_ = static_cast<int>(std::ranges::min_element(loop, {}, [&](Vec2 p) { return dot(p - start, p - start); }) -
-                            loop.begin());
+    tip_ = static_cast<int>(
+        std::ranges::min_element(loop, {}, [&](Vec2 p) { return dot(p - start, p - start); }) - loop.begin());
     aim(near, far);
   }
 

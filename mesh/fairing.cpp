@@ -6,7 +6,8 @@
 #include "mesh/outline.hpp"
 
 // Whittaker's smoother: least squares plus a penalty on third differences. The penalty is weighted by the
-// sixth power of a local length, which is short where the line is tightly curved, so that a nose keeps its shape.
+// sixth power of a local length, which is short where the line is tightly curved, so that a nose keeps its
+// shape.
 namespace bladerow {
 namespace {
 
@@ -59,11 +60,12 @@ void solve_banded(std::vector<Row>& matrix, Polyline& values) {
 }
 
 /// How each point moves when smoothed over a share of the local length.
-Polyline movements(const Polyline& points, const std::vector<double>& along, const std::vector<double>& lengths) {
+Polyline movements(const Polyline& points, const std::vector<double>& along,
+                   const std::vector<double>& lengths) {
   constexpr double share = 0.12;
   const int count = static_cast<int>(points.size());
   std::vector<Row> matrix(count, Row{1, 0, 0, 0});
-  matrix.front()[0] = matrix.back()[0] = 1e20;
+  matrix.at(0)[0] = matrix.at(count - 1)[0] = 1e20;  // pins the ends
   Polyline moves(count);
   for (int n = 0; n + band <= count; ++n) {
     const double step = (along[n + 3] - along[n]) / 3;

@@ -28,8 +28,10 @@ Surfaces spanwise_surfaces(int nk, double gap, double span) {
   const int cells = nk - 1;
   if (gap <= 0) return {clustered(cells, endwall_cell, endwall_cell), std::vector<double>(nk), nk};
   if (gap > 0.5 * span || nk < 4) {
-    throw InputError(fmt::format("a tip gap of {:.4g} m needs at least 4 spanwise nodes and a span of twice "
-                                 "that; there are {} nodes and {:.4g} m", gap, nk, span));
+    throw InputError(
+        fmt::format("a tip gap of {:.4g} m needs at least 4 spanwise nodes and a span of twice "
+                    "that; there are {} nodes and {:.4g} m",
+                    gap, nk, span));
   }
   // An even count in the gap lets multigrid keep the tip.
   const double wanted = cells * std::max(0.05, std::min(gap / span / endwall_cell, 0.1 + gap / span));
@@ -50,10 +52,13 @@ void pinch_tip(BlockPlan& plan, double gap) {
   const BladeRange& blade = plan.frame.blade;
   const double pitch = plan.frame.pitch;
   const int middle = (blade.leading + blade.trailing) / 2;
-  const auto below_tip = [&](int k) { return plan.line(middle, blade.tip).height - plan.line(middle, k).height; };
+  const auto below_tip = [&](int k) {
+    return plan.line(middle, blade.tip).height - plan.line(middle, k).height;
+  };
   const PitchLine& tip = plan.line(middle, blade.tip);
   const double thickness = (tip.first + pitch - tip.last) * plan.path.arm(tip.height);
-  const double depth = std::max({2 * gap, std::min(thickness / 2, 0.05 * below_tip(0)), below_tip(blade.tip - 2)});
+  const double depth =
+      std::max({2 * gap, std::min(thickness / 2, 0.05 * below_tip(0)), below_tip(blade.tip - 2)});
   for (int k = 0; k < plan.frame.shape.nk; ++k) {
     const double share = std::clamp(below_tip(k) / std::min(depth, below_tip(0)), 0.0, 1.0);
     for (int i = blade.leading; i <= blade.trailing && share < 1; ++i) {
@@ -129,15 +134,18 @@ void plan_blade(BlockPlan& plan, const BladeStack& stack, const Surfaces& surfac
       if (i == blade.leading || i == blade.trailing) at.upper = at.lower = (at.upper + at.lower) / 2;
       plan.line(i, k) = {at.x, at.height, at.upper, at.lower + pitch};
       if (i > blade.leading && !(at.x > plan.line(i - 1, k).x)) {
-        throw InputError(fmt::format("the sections, carried on to a height of {:.6g} m, leave no chord there. "
-                                     "Give sections that reach from hub to casing, in the same units", at.height));
+        throw InputError(
+            fmt::format("the sections, carried on to a height of {:.6g} m, leave no chord there. "
+                        "Give sections that reach from hub to casing, in the same units",
+                        at.height));
       }
     }
   }
 }
 
 /// Carries surface k from the edge at i = `edge` to the plane at `end_x`, `step` being -1 for the inlet.
-void plan_duct(BlockPlan& plan, const Surfaces& surfaces, int k, int edge, int step, double end_x, double slope) {
+void plan_duct(BlockPlan& plan, const Surfaces& surfaces, int k, int edge, int step, double end_x,
+               double slope) {
   const PitchLine start = plan.line(edge, k);
   const int cells = step < 0 ? edge : plan.frame.shape.ni - 1 - edge;
   const std::vector<double> distances =
@@ -145,8 +153,8 @@ void plan_duct(BlockPlan& plan, const Surfaces& surfaces, int k, int edge, int s
   for (int n = 1; n <= cells; ++n) {
     const double x = n == cells ? end_x : start.x + step * distances[n];
     const double pitchwise = start.first + slope * (x - start.x);
-    plan.line(edge + step * n, k) = {x, plan.path.height(x, surfaces.fractions[k]) - surfaces.drops[k], pitchwise,
-                                     pitchwise + plan.frame.pitch};
+    plan.line(edge + step * n, k) = {x, plan.path.height(x, surfaces.fractions[k]) - surfaces.drops[k],
+                                     pitchwise, pitchwise + plan.frame.pitch};
   }
 }
 
@@ -163,7 +171,8 @@ void refuse_intersection(const BladeStack& stack, const FlowPath& path, double p
   if (worst.upper - worst.lower < 0.98 * pitch) return;
   const double arm = path.arm(worst.height);
   throw InputError(fmt::format(
-      "neighbouring blades intersect or all but touch: at x = {:.6g} m the blade is {:.4g} m wide and the pitch "
+      "neighbouring blades intersect or all but touch: at x = {:.6g} m the blade is {:.4g} m wide and the "
+      "pitch "
       "is {:.4g} m. Check the {} and the blade's units",
       worst.x, arm * (worst.upper - worst.lower), arm * pitch, path.annular ? "blade count" : "pitch"));
 }
@@ -188,7 +197,8 @@ BlockPlan plan_h_mesh(const BladeStack& given, const BladeStack& meshed, const F
   const double leading_x = LoftLine(meshed, path, 0).at(0.5).x;
   const double trailing_x = LoftLine(meshed, path, 1).at(0.5).x;
   const double chord = trailing_x - leading_x;
-  if (!(chord > 0)) throw InputError("the sections leave no chord at mid-span. Check their units and the passage's");
+  if (!(chord > 0))
+    throw InputError("the sections leave no chord at mid-span. Check their units and the passage's");
   const double span = path.span(leading_x + chord / 2);
   const Stretches cells =
       share_cells(ni - 1, (leading_x - layout.inlet_x) / chord, (layout.outlet_x - trailing_x) / chord);

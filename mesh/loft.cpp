@@ -24,9 +24,10 @@ LoftLine::LoftLine(const BladeStack& stack, const FlowPath& path, double chord_f
     const Vec2 upper = knot(section.upper, stacked.upper_height(x));
     const Vec2 lower = knot(section.lower, stacked.lower_height(x));
     if (!xs.empty() && !(upper.x > uppers.back().x && lower.x > lowers.back().x)) {
-      throw InputError(fmt::format(
-          "sections {} and {} touch or cross at x = {:.6g} m. List them from hub to casing, each above the last",
-          xs.size(), xs.size() + 1, x));
+      throw InputError(
+          fmt::format("sections {} and {} touch or cross at x = {:.6g} m. List them from hub to casing, each "
+                      "above the last",
+                      xs.size(), xs.size() + 1, x));
     }
     xs.push_back({(upper.x + lower.x) / 2, x});
     uppers.push_back(upper);
@@ -56,7 +57,8 @@ Station LoftLine::at(double span_fraction, double drop) const {
   return {x, height, (middle + half) / path_.arm(height), (middle - half) / path_.arm(height)};
 }
 
-Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& leading, const Station& trailing) {
+Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& leading,
+                 const Station& trailing) {
   Polyline inlet;
   Polyline exit;
   for (const StackedSection& stacked : stack.sections) {
@@ -85,7 +87,8 @@ std::vector<SectionFacts> loft_facts(const BladeStack& stack, const FlowPath& pa
   }
   constexpr int parts = 95;
   std::vector<LoftLine> lines;
-  for (int n = 0; n <= parts; ++n) lines.emplace_back(stack, path, (1 - std::cos(180 * degree * n / parts)) / 2);
+  for (int n = 0; n <= parts; ++n)
+    lines.emplace_back(stack, path, (1 - std::cos(180 * degree * n / parts)) / 2);
 #pragma omp parallel for if (facts.size() > 64)
   for (std::size_t k = 0; k < facts.size(); ++k) {
     std::vector<Station> stations;

@@ -33,7 +33,8 @@ class LoftLine {
 };
 
 /// The slopes, d(y or theta)/dx, of the camber line at the leading edge (x) and trailing edge (y).
-Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& leading, const Station& trailing);
+Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& leading,
+                 const Station& trailing);
 
 /// Facts of the blade on the surfaces at these fractions of the span. `pitch` is in m, or rad in an annulus.
 std::vector<SectionFacts> loft_facts(const BladeStack& stack, const FlowPath& path, double pitch,

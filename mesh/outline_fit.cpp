@@ -31,7 +31,8 @@ std::vector<int> find_corners(const Polyline& loop, double size, double noise) {
     // Each corner of a cut-off edge has the other beside it, so there one straight side is enough.
     const double one_sided = (norm(loop[n] - tail) < 0.08 * size ? 10 : 60) * degree;
     const bool above_noise = turn * std::min(step(n - 1), step(n)) > 10 * std::min(noise, 1e-4 * size);
-    if (turn > 135 * degree || (turn > one_sided && turn > 8 * lesser && (above_noise || turn > 60 * degree))) {
+    if (turn > 135 * degree ||
+        (turn > one_sided && turn > 8 * lesser && (above_noise || turn > 60 * degree))) {
       corners.push_back(n);
     } else if (turn > 10 * greater && above_noise) {
       if (turn > 20 * degree) {
@@ -61,7 +62,8 @@ std::vector<Piece> split_at(const Polyline& loop, std::vector<int> corners) {
   std::vector<Piece> pieces;
   for (std::size_t c = 0; c + 1 < corners.size(); ++c) {
     Piece& piece = pieces.emplace_back(Piece{{}, overlap});
-    for (int n = corners[c] - overlap; n <= corners[c + 1] + overlap; ++n) piece.points.push_back(around(loop, n));
+    for (int n = corners[c] - overlap; n <= corners[c + 1] + overlap; ++n)
+      piece.points.push_back(around(loop, n));
   }
   return pieces;
 }

@@ -14,7 +14,7 @@ struct WorstCell {
 };
 
 struct MeshQuality {
-  WorstCell skew;        ///< rad by which two mesh lines miss a right angle, measured through the cell's middle
+  WorstCell skew;  ///< rad by which two mesh lines miss a right angle, measured through the cell's middle
   WorstCell stretching;  ///< the larger over the smaller of two neighbouring cells' extents along a mesh line
   WorstCell aspect;      ///< a cell's longest dimension over its shortest
   double mean_skew = 0;

@@ -98,12 +98,9 @@ SectionFacts section_facts(const Section& section, double pitch) {
     chord = norm(other - end);
     end = other;
   }
-  return {section.leading_x(),
-          section.trailing_x(),
-          chord,
-          least_distance(section.upper, section.lower, pitch),
-          section.inlet_angle,
-          section.exit_angle};
+  return {
+      section.leading_x(), section.trailing_x(), chord, least_distance(section.upper, section.lower, pitch),
+      section.inlet_angle, section.exit_angle};
 }
 
 }  // namespace bladerow

@@ -38,7 +38,9 @@ struct Camber {
     const double a = std::abs(loading) < 1e-3 ? 1e-3 : loading;
     return -(0.25 / a + 1 / (a * a)) * std::expm1(-a * s) - s * std::exp(-a * s) / a;
   }
-  double angle(double s) const { return inlet + (exit - inlet) * turned(s) / turned(1) + 4 * bow * s * (1 - s); }
+  double angle(double s) const {
+    return inlet + (exit - inlet) * turned(s) / turned(1) + 4 * bow * s * (1 - s);
+  }
 
   Polyline points(int count) const {
     Polyline line = {{0, 0}};
@@ -68,9 +70,10 @@ Camber choose_camber(const SectionDesign& design) {
   };
   solve_for(camber.loading, -3, 9);
   if (std::abs(solve_for(camber.bow, -0.6, 0.6)) > 1e-5) {
-    throw InputError(fmt::format("a stagger of {:.4g} degrees cannot join metal angles of {:.4g} and {:.4g}. "
-                                 "Give one between them, or leave it out",
-                                 *design.stagger / degree, design.inlet_angle / degree, design.exit_angle / degree));
+    throw InputError(
+        fmt::format("a stagger of {:.4g} degrees cannot join metal angles of {:.4g} and {:.4g}. "
+                    "Give one between them, or leave it out",
+                    *design.stagger / degree, design.inlet_angle / degree, design.exit_angle / degree));
   }
   return camber;
 }
@@ -84,8 +87,8 @@ struct Thickness {
 
   double operator()(double s) const {
     const double t = 1 - s;
-    const double body = 3 * s * t * (t * std::lerp(0.9, 1.25, turbine) + s * std::lerp(1.25, 0.45, turbine)) +
-                        s * s * s * std::lerp(0.9, 0.36, turbine);
+    const double body = 3 * s * t * (t * std::lerp(0.9, 1.5, turbine) + s * std::lerp(1.25, 0.1, turbine)) +
+                        s * s * s * std::lerp(0.9, 0.25, turbine);
     return std::sqrt(s) * t * (std::sqrt(2 * nose) * t * t * t + fullness * body) + s * tail;
   }
   double greatest() const {
@@ -108,7 +111,9 @@ Section lay_out(const Camber& camber, const Thickness& half, double length, int 
   if (half.tail > 0) {  // the arc that touches both sides
     const double wedge = std::atan((half(1 - 1e-6) - half(1)) / 1e-6);
     const double radius = half.tail / std::cos(wedge);
-    const auto towards = [&](double turn) { return Vec2{std::cos(camber.exit + turn), std::sin(camber.exit + turn)}; };
+    const auto towards = [&](double turn) {
+      return Vec2{std::cos(camber.exit + turn), std::sin(camber.exit + turn)};
+    };
     const Vec2 centre = line.back() - radius * std::sin(wedge) * towards(0);
     const int parts = count / 10;
     for (int n = 1; n < parts; ++n) {
@@ -132,8 +137,8 @@ class Designer {
 
   /// The section of this greatest thickness. Radii are absolute, so the length is found by repetition.
   Section section(double thickness, int count) const {
-    const double nose = design_.leading_edge_radius.value_or(
-        std::lerp(1.2, 1.1, turbine_) * thickness * std::min(thickness / length_, 0.2));
+    const double nose = design_.leading_edge_radius.value_or(std::lerp(1.2, 1.1, turbine_) * thickness *
+                                                             std::min(thickness / length_, 0.2));
     double length = length_;
     Section made;
     for (int pass = 0; pass < 5; ++pass) {
@@ -142,9 +147,12 @@ class Designer {
         half.fullness = fullness;
         return half.greatest() - thickness / length;
       };
-      if (excess(find_root(excess, 0.1 * thickness / length, 4 * thickness / length, 24)) > 1e-3 * thickness / length) {
-        throw InputError(fmt::format("edge radii of {:.4g} and {:.4g} m are too large for a blade {:.4g} m thick. "
-                                     "Reduce them or raise max_thickness", nose, tail_, thickness));
+      if (excess(find_root(excess, 0.1 * thickness / length, 4 * thickness / length, 24)) >
+          1e-3 * thickness / length) {
+        throw InputError(
+            fmt::format("edge radii of {:.4g} and {:.4g} m are too large for a blade {:.4g} m thick. "
+                        "Reduce them or raise max_thickness",
+                        nose, tail_, thickness));
       }
       made = lay_out(camber_, half, length, pass < 4 ? coarse : count);
       length *= design_.axial_chord / made.axial_chord();
@@ -165,25 +173,28 @@ class Designer {
     return std::max({0.01 * length_, 2.5 * tail_, 0.85 * std::sqrt(nose * length_) + tail_});
   }
 
-  /// Turbines thicken with turning, but only while the throat stays at the trailing edge.
+  /// Turbines thicken with turning, but only while that takes little from the throat.
   double usual_thickness() const {
     const double turning = std::abs(design_.exit_angle - design_.inlet_angle) / (100 * degree);
     const double opening = pitch_ * std::cos(camber_.stagger());
     const double usual = std::min(length_ * std::lerp(0.07, 0.09 + 0.08 * turning, turbine_),
                                   opening * std::lerp(0.14, 0.45, turbine_));
     if (usual <= thinnest()) return thinnest();
-    const double least_throat = std::lerp(0.7, 0.93, turbine_) * throat(thinnest());
+    const double least_throat = std::lerp(0.7, 0.88, turbine_) * throat(thinnest());
     const auto room = [&](double thickness) { return throat(thickness) - least_throat; };
     return room(usual) > 0 ? usual : find_root(room, thinnest(), usual, 10);
   }
 
   double thickness_for(double wanted) const {
-    const double thickest = std::max(thinnest(), std::min(0.3 * length_, 0.7 * pitch_ * std::cos(camber_.stagger())));
-    const double thickness = find_root([&](double t) { return throat(t) - wanted; }, thinnest(), thickest, 16);
+    const double thickest =
+        std::max(thinnest(), std::min(0.3 * length_, 0.7 * pitch_ * std::cos(camber_.stagger())));
+    const double thickness =
+        find_root([&](double t) { return throat(t) - wanted; }, thinnest(), thickest, 16);
     if (std::abs(throat(thickness) / wanted - 1) > 1e-3) {
-      throw InputError(fmt::format("a throat of {:.4g} m cannot be had: with this pitch, exit angle and stagger it "
-                                   "lies between {:.4g} and {:.4g} m. It is about pitch times cos(exit_angle)",
-                                   wanted, throat(thickest), throat(thinnest())));
+      throw InputError(
+          fmt::format("a throat of {:.4g} m cannot be had: with this pitch, exit angle and stagger it "
+                      "lies between {:.4g} and {:.4g} m. It is about pitch times cos(exit_angle)",
+                      wanted, throat(thickest), throat(thinnest())));
     }
     return thickness;
   }

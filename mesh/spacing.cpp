@@ -27,7 +27,9 @@ Stretches share_cells(int cells, double ahead, double behind) {
   const double blade = cells / (1 + before + after);
   int unit = 8;
   while (unit > 1 && unit * 1.4 > blade * std::min(before, after)) unit /= 2;
-  const auto rounded = [&](double count) { return unit * std::max(1, static_cast<int>(std::lround(count / unit))); };
+  const auto rounded = [&](double count) {
+    return unit * std::max(1, static_cast<int>(std::lround(count / unit)));
+  };
   Stretches stretches{rounded(blade * before)};
   stretches.along = std::max(2, rounded(cells - stretches.ahead - std::max(1.0, blade * after)));
   stretches.ahead = std::min(stretches.ahead, cells - stretches.along - 1);
@@ -78,7 +80,8 @@ std::vector<double> chord_fractions(int cells, const Section& section) {
     return (ordinate(section.upper, x) + ordinate(section.lower, x)) / (2 * section.axial_chord());
   };
   Polyline slopes;
-  for (int n = 0; n < 4; ++n) slopes.push_back({(n + 0.5) / 4, 4 * (middle((n + 1) / 4.0) - middle(n / 4.0))});
+  for (int n = 0; n < 4; ++n)
+    slopes.push_back({(n + 0.5) / 4, 4 * (middle((n + 1) / 4.0) - middle(n / 4.0))});
   const Spline slope(std::move(slopes));
   // Near an edge the cells grow in proportion to their distance from a point just outside it.
   const auto density = [&](double f) {

@@ -14,8 +14,8 @@ struct Stretches {
   int behind = 0;
 };
 
-/// Shares out at least 4 cells, given the lengths ahead and behind in axial chords. The first two stretches are
-/// multiples of 8, 4 or 2 where there are cells enough, so that multigrid keeps both edges.
+/// Shares out at least 4 cells, given the lengths ahead and behind in axial chords. The first two stretches
+/// are multiples of 8, 4 or 2 where there are cells enough, so that multigrid keeps both edges.
 Stretches share_cells(int cells, double ahead, double behind);
 
 /// Rising fractions from 0 to 1 whose first and last cells are about these multiples of the mean.

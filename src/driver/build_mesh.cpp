@@ -25,7 +25,8 @@ double pitch_of(const RowInput& row, const FlowPath& path) {
 std::string blade_place(const Case& setup, std::size_t row) {
   const BladeInput& blade = setup.rows[row].blade;
   if (std::holds_alternative<std::monostate>(blade)) return setup.where(fmt::format("rows.{}", row));
-  const bool stacked = std::holds_alternative<StackedLoops>(blade) || std::holds_alternative<StackedDesigns>(blade);
+  const bool stacked =
+      std::holds_alternative<StackedLoops>(blade) || std::holds_alternative<StackedDesigns>(blade);
   return setup.where(fmt::format("rows.{}.{}", row, stacked ? "sections" : "profile"));
 }
 
@@ -78,12 +79,14 @@ void check_coverage(const Case& setup, std::size_t row, const FlowPath& path, Me
   };
   const double from = fraction(sections.front());
   const double to = fraction(sections.back());
-  const std::string cover = fmt::format("the sections run from {:.4g} to {:.4g} % of the span", 100 * from, 100 * to);
+  const std::string cover =
+      fmt::format("the sections run from {:.4g} to {:.4g} % of the span", 100 * from, 100 * to);
   if (!(from < 1 && to > 0)) {
     throw InputError(cover + ", and so miss the passage. Check their units and the passage's");
   }
   if (from > 0.15 || to < 0.85) {
-    plan.warnings.push_back(fmt::format("{}: {}; the rest of the blade is extrapolated", blade_place(setup, row), cover));
+    plan.warnings.push_back(
+        fmt::format("{}: {}; the rest of the blade is extrapolated", blade_place(setup, row), cover));
   }
 }
 
@@ -97,14 +100,16 @@ void shape_row(const Case& setup, std::size_t row, const FlowPath& path, MeshPla
   if (geometry.given.sections.empty()) return;
   check_coverage(setup, row, path, plan);
   if (std::holds_alternative<Outline>(input.blade) || std::holds_alternative<StackedLoops>(input.blade)) {
-    plan.notes.push_back(fmt::format("{}: the fitted blade passes within {:.2g} mm of its points, with {} corner{}",
-                                     input.name, 1e3 * geometry.given.deviation, geometry.given.corners,
-                                     geometry.given.corners == 1 ? "" : "s"));
+    plan.notes.push_back(fmt::format(
+        "{}: the fitted blade passes within {:.2g} mm of its points, with {} corner{}", input.name,
+        1e3 * geometry.given.deviation, geometry.given.corners, geometry.given.corners == 1 ? "" : "s"));
   }
   if (input.trailing_edge != TrailingEdge::cusp) return;
   if (const Cusp cusp = add_cusps(geometry.meshed); cusp.thickness > 0) {
-    plan.notes.push_back(fmt::format("{}: the trailing edge, {:.3g} mm thick, is replaced by a cusp that ends {:.3g} mm "
-                                     "beyond it", input.name, 1e3 * cusp.thickness, 1e3 * std::max(cusp.length, 0.0)));
+    plan.notes.push_back(
+        fmt::format("{}: the trailing edge, {:.3g} mm thick, is replaced by a cusp that ends {:.3g} mm "
+                    "beyond it",
+                    input.name, 1e3 * cusp.thickness, 1e3 * std::max(cusp.length, 0.0)));
   }
 }
 
@@ -122,7 +127,8 @@ std::vector<double> bounding_planes(const Case& setup, const FlowPath& path, Mes
     const double gap = meshed[row].front - meshed[row - 1].back;
     if (gap < 0.01 * given[row].chord) {
       throw InputError(fmt::format(
-          "{}: the row starts at x = {:.6g} m, but the one before it, with any cusp, reaches x = {:.6g} m, which "
+          "{}: the row starts at x = {:.6g} m, but the one before it, with any cusp, reaches x = {:.6g} m, "
+          "which "
           "leaves no room for a mixing plane. An axial_offset of {:.4g} m would leave a quarter of a chord",
           setup.where(fmt::format("rows.{}.axial_offset", row)), meshed[row].front, meshed[row - 1].back,
           setup.rows[row].axial_offset - gap + given[row].chord / 4));
@@ -140,10 +146,10 @@ std::vector<double> bounding_planes(const Case& setup, const FlowPath& path, Mes
     const bool ahead = plan.rows.front().given.sections.empty() || planes.front() < meshed.front().front;
     const bool after = plan.rows.back().given.sections.empty() || planes.back() > meshed.back().back;
     if (!ahead || !after || std::ranges::adjacent_find(planes, std::greater_equal{}) != planes.end()) {
-      throw InputError(fmt::format("{}: the line runs from x = {:.6g} to {:.6g} m, but the blades, with any cusp, from "
-                                   "{:.6g} to {:.6g} m. Extend it beyond them, and check the units of both",
-                                   setup.where(key), wall->front().x, wall->back().x, meshed.front().front,
-                                   meshed.back().back));
+      throw InputError(fmt::format(
+          "{}: the line runs from x = {:.6g} to {:.6g} m, but the blades, with any cusp, from "
+          "{:.6g} to {:.6g} m. Extend it beyond them, and check the units of both",
+          setup.where(key), wall->front().x, wall->back().x, meshed.front().front, meshed.back().back));
     }
   }
   return planes;
