@@ -105,6 +105,8 @@ foreach(folder mesh physics bc cuda io src/solver src/backends src/post src/driv
   add_subdirectory(${folder})
 endforeach()
 
+include(tools/package/install.cmake)
+
 if(BLADEROW_TESTS)
   find_package(GTest QUIET)
   find_package(Boost QUIET COMPONENTS context)

@@ -5,6 +5,7 @@
   COMMAND(init)                    \
   COMMAND(mesh)                    \
   COMMAND(run)                     \
+  COMMAND(sweep)                   \
   COMMAND(post)                    \
   COMMAND(compare)
 

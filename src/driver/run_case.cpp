@@ -4,6 +4,7 @@
 #include <omp.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cctype>
 #include <future>
 
@@ -11,6 +12,7 @@
 #include "src/driver/restart.hpp"
 #include "src/driver/stopwatch.hpp"
 #include "src/post/figures.hpp"
+#include "src/solver/ranks.hpp"
 
 namespace bladerow {
 namespace {
@@ -39,7 +41,8 @@ Prepared prepare(const Case& setup, const RunRequest& request) {
   if (!request.restart.empty()) {
     const std::filesystem::path file = restart_file(request.restart);
     start = &prepared.own_start.emplace(read_restart(file));
-    prepared.notes.push_back(fmt::format("Restarting from step {} of {}.", start->record.steps, file.string()));
+    prepared.notes.push_back(
+        fmt::format("Restarting from step {} of {}.", start->record.steps, file.string()));
   }
   if (start != nullptr && needs_fitting(*start, setup, prepared.built.mesh)) {
     prepared.notes.push_back(fitting_note(*start, setup, prepared.built.mesh));
@@ -107,22 +110,31 @@ BuiltMesh build_mesh_if_it_fits(const Case& setup) {
   return build_mesh(setup);
 }
 
-std::filesystem::path default_folder(const std::string& case_name) {
+std::string safe_name(const std::string& text) {
   constexpr std::size_t longest = 100;
   std::string name;
-  for (const unsigned char letter : case_name) {
+  for (const unsigned char letter : text) {
     const bool continues_character = (letter & 0xC0) == 0x80;
     if (name.size() >= longest + (continues_character ? 3 : 0)) break;
     const bool safe_inside = !name.empty() && (letter == '.' || letter == '-' || letter == '+');
     name += std::isalnum(letter) != 0 || letter >= 0x80 || safe_inside ? static_cast<char>(letter) : '_';
   }
-  return std::filesystem::path("results") / (name.empty() ? "case" : name);
+  return name.empty() ? "case" : name;
+}
+
+std::filesystem::path default_folder(const std::string& case_name) {
+  return std::filesystem::path("results") / safe_name(case_name);
 }
 
 std::size_t node_count(const Case& setup) {
   std::size_t nodes = 0;
   for (const RowInput& row : setup.rows) nodes += row.nodes.nodes();
   return nodes;
+}
+
+int default_threads() {
+  const int share = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)) / ranks::local_size();
+  return ranks::local_size() == 1 ? omp_get_max_threads() : std::clamp(share, 1, omp_get_max_threads());
 }
 
 ThreadLimit::ThreadLimit(std::optional<int> threads) : before_(omp_get_max_threads()) {

@@ -39,10 +39,16 @@ RunOutcome run_case(const Case& setup, const RunRequest& request, const RunWatch
 /// build_mesh, after refusing a mesh that this machine's memory could not even hold.
 BuiltMesh build_mesh_if_it_fits(const Case& setup);
 
-/// results/<name>, with the name made safe as one folder name.
+/// A user's text made safe as one folder name, and cut short if it is long.
+std::string safe_name(const std::string& text);
+
+/// results/<safe name>.
 std::filesystem::path default_folder(const std::string& case_name);
 
 std::size_t node_count(const Case& setup);
+
+/// OpenMP's default, but only this rank's share of it if the ranks on this machine may run on the same cores.
+int default_threads();
 
 /// Makes this many threads the calling thread's OpenMP default while it lives.
 class ThreadLimit {

@@ -1,0 +1,86 @@
+#include "io/sweep/rows.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "io/csv_writer.hpp"
+#include "io/input/units.hpp"
+
+namespace bladerow {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SweepRow, point, status, message, figures, warnings, folder, started_from,
+                                   flow_file, has_report, fingerprint, resumed)
+
+namespace {
+
+constexpr int row_format = 1;
+
+std::vector<std::pair<std::string, double>> figure_columns(const Figures& all) {
+  return {{"mass_flow", all.outlet.mass_flow},
+          {"exit_angle", all.outlet.flow_angle},
+          {"loss_coefficient", all.loss_coefficient},
+          {"total_pressure_ratio", all.total_pressure_ratio},
+          {"compressor_loss_coefficient", all.compressor_loss_coefficient},
+          {"mixed_out_loss_coefficient", all.mixed_out_loss_coefficient},
+          {"isentropic_efficiency", all.isentropic_efficiency},
+          {"power", all.power},
+          {"inlet_mach", all.inlet.mach},
+          {"exit_mach", all.outlet.mach},
+          {"exit_static_pressure", all.outlet.static_pressure},
+          {"incidence", all.rows.empty() ? no_figure : all.rows.front().incidence},
+          {"mass_imbalance", all.mass_imbalance}};
+}
+
+/// A negative number is a number, and not a text to be guarded with an apostrophe.
+CsvCell value_cell(const std::string& value) {
+  const auto number = input::leading_number(value);
+  return number && number->rest.empty() ? CsvCell(number->value) : CsvCell(value);
+}
+
+}  // namespace
+
+void SweepRow::take_figures(const Figures& all) {
+  for (const auto& [name, value] : figure_columns(all)) {
+    if (std::isfinite(value)) figures[name] = value;
+  }
+  warnings = all.warnings;
+}
+
+std::string sweep_row_json(const SweepRow& row) {
+  nlohmann::json json = row;
+  json["format"] = row_format;
+  return json.dump(1, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+}
+
+std::optional<SweepRow> parse_sweep_row(const std::string& json) {
+  try {
+    const auto parsed = nlohmann::json::parse(json);
+    if (parsed.at("format") != row_format) return std::nullopt;
+    return parsed.get<SweepRow>();
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+std::string sweep_csv(const SweepPoints& points, const std::vector<SweepRow>& rows) {
+  std::vector<std::string> figures;
+  for (const auto& [name, value] : figure_columns({})) figures.push_back(name);
+  figures.insert(figures.end(), {"steps", "work_units"});
+
+  std::vector<CsvCell> cells(points.keys.begin(), points.keys.end());
+  cells.emplace_back("status");
+  cells.insert(cells.end(), figures.begin(), figures.end());
+  cells.insert(cells.end(), {"folder", "started_from", "message"});
+  std::string text = csv_line(cells);
+  for (std::size_t n = 0; n < rows.size(); ++n) {
+    cells.clear();
+    for (const std::string& value : points.values[n]) cells.push_back(value_cell(value));
+    cells.emplace_back(rows[n].status);
+    for (const std::string& name : figures) cells.emplace_back(rows[n].figure(name));
+    cells.insert(cells.end(), {rows[n].folder, rows[n].started_from, rows[n].message});
+    text += csv_line(cells);
+  }
+  return text;
+}
+
+}  // namespace bladerow

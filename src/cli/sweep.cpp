@@ -1,0 +1,147 @@
+#include "src/driver/sweep/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "mesh/errors.hpp"
+#include "src/cli/console.hpp"
+#include "src/cli/options.hpp"
+#include "src/cli/run_display.hpp"
+#include "src/cli/signals.hpp"
+#include "src/driver/stopwatch.hpp"
+#include "src/solver/ranks.hpp"
+
+namespace bladerow::cli {
+namespace {
+
+/// The screen gets this many rows, failures and warnings; the files have them all.
+constexpr std::size_t most_rows_shown = 40;
+constexpr std::size_t most_messages_shown = 8;
+
+SweepPoints asked_points(const Arguments& arguments) {
+  if (!arguments.has("vary") && !arguments.has("points")) {
+    throw InputError(
+        "sweep needs something to vary, as in --vary inlet.flow_angle=20:40:5, or --points FILE.");
+  }
+  SweepPoints points{.values = {{}}};
+  if (const auto file = arguments.text("points")) points = read_points(*file);
+  for (const std::string& text : arguments.all("vary")) points = product(points, parse_variation(text));
+  return points;
+}
+
+void show_sweep_progress(const SweepProgress& progress) {
+  if (progress.finished == progress.total || !progress_due()) return;
+  show_progress(fmt::format("{} of {} points{}{}", progress.finished, progress.total,
+                            progress.failed == 0 ? "" : fmt::format(", {} failed", progress.failed),
+                            std::isfinite(progress.seconds_left)
+                                ? ", about " + duration_text(progress.seconds_left) + " left"
+                                : ""));
+}
+
+void say_points(const SweepPoints& points, const std::vector<SweepRow>& rows) {
+  const bool rotor =
+      std::ranges::any_of(rows, [](const SweepRow& row) { return row.figures.contains("power"); });
+  std::vector<std::vector<std::string>> table = {points.keys};
+  table[0].insert(table[0].end(), {"status", "mass flow", "exit angle", rotor ? "efficiency" : "loss",
+                                   "p0 ratio", "work units"});
+  for (std::size_t n = 0; n < std::min(rows.size(), most_rows_shown); ++n) {
+    const SweepRow& row = rows[n];
+    std::vector<std::string>& line = table.emplace_back(points.values[n]);
+    line.insert(line.end(),
+                {row.status, significant(row.figure("mass_flow")), fixed(row.figure("exit_angle"), 2),
+                 fixed(row.figure(rotor ? "isentropic_efficiency" : "loss_coefficient"), 5),
+                 fixed(row.figure("total_pressure_ratio"), 5), fixed(row.figure("work_units"), 0)});
+  }
+  say();
+  say_table(table, points.keys.size() + 1);
+  if (rows.size() > most_rows_shown)
+    say(fmt::format("  and {} more in sweep.csv", rows.size() - most_rows_shown));
+  say();
+}
+
+/// Each different warning once, and why each failed point failed.
+void say_troubles(const SweepPoints& points, const std::vector<SweepRow>& rows) {
+  const auto name = [&](std::size_t point) {
+    return fmt::format("{}", fmt::join(points.settings(point), ", "));
+  };
+  std::map<std::string, std::vector<std::size_t>> warned;
+  std::size_t shown = 0;
+  for (const SweepRow& row : rows) {
+    for (const std::string& warning : row.warnings) warned[warning].push_back(row.point);
+    if (row.succeeded() || row.pending() || ++shown > most_messages_shown) continue;
+    complain(fmt::format("{}: {}: {}", name(row.point), row.status, row.message));
+  }
+  if (shown > most_messages_shown)
+    complain(fmt::format("{} more failed; see sweep.csv", shown - most_messages_shown));
+  shown = 0;
+  for (const auto& [warning, where] : warned) {
+    if (++shown > most_messages_shown) return warn("there are more, in each point's summary.json");
+    warn(fmt::format("{}: {}", where.size() == 1 ? name(where[0]) : fmt::format("{} points", where.size()),
+                     warning));
+  }
+}
+
+int sweep(const Arguments& arguments) {
+  const Stopwatch clock;
+  SweepRequest request{.case_file = arguments.operands[0],
+                       .settings = arguments.all("set"),
+                       .points = asked_points(arguments),
+                       .backend = backend_options(arguments),
+                       .steps = steps_option(arguments),
+                       .folder = arguments.text("out").value_or(""),
+                       .cold = arguments.has("cold"),
+                       .fresh = arguments.has("fresh")};
+  if (const auto jobs = arguments.integer("jobs", 1, 256)) request.jobs = static_cast<int>(*jobs);
+
+  SweepWatcher watcher{.on_progress = show_sweep_progress, .should_stop = [] { return stop_signal() != 0; }};
+  watcher.on_start = [&](const Case& setup, const BackendChoice& choice, int jobs) {
+    catch_stop_signals();
+    say(fmt::format("{}: {} points, {} at a time{}", setup.name, request.points.values.size(), jobs,
+                    ranks::size() == 1 ? "" : fmt::format(" on each of {} ranks", ranks::size())));
+    say_backend(choice);
+  };
+  const SweepOutcome outcome = run_sweep(request, watcher);
+  if (ranks::rank() != 0) return exit_code::done;
+
+  const SweepProgress& progress = outcome.progress;
+  say_points(request.points, outcome.rows);
+  say_troubles(request.points, outcome.rows);
+  say(fmt::format(
+      "{} of {} points {} in {}{}", progress.finished - progress.failed, progress.total,
+      request.steps ? "completed" : "converged", duration_text(clock.seconds()),
+      progress.resumed == 0 ? "" : fmt::format("; {} were already in the folder", progress.resumed)));
+  say_written({.files = outcome.files}, outcome.folder);
+  if (progress.finished < progress.total) {
+    complain(fmt::format("interrupted. To carry on, run the same command again{}.",
+                         request.fresh ? " without --fresh" : ""));
+    return interrupted_exit_code();
+  }
+  return progress.failed == 0 ? exit_code::done : exit_code::not_converged;
+}
+
+}  // namespace
+
+Command sweep_command() {
+  return {
+      .name = "sweep",
+      .operands = "CASE --vary KEY=VALUES",
+      .summary = "solve a case at many values of any of its keys",
+      .details =
+          "Solves each point from a solved neighbour, several at a time, and writes a folder for each,\n"
+          "sweep.csv and a report of the curves. Several --vary give every combination. A failed point is\n"
+          "recorded and the rest go on. The same command, run again, resumes. Under mpirun the ranks share\n"
+          "the points. For speed add --set output.fields=false.",
+      .options = shared_options(
+          {"out", "set", "backend", "precision", "threads", "kernels", "tile", "steps", "quiet"},
+          {{"vary", "KEY=VALUES", "FIRST:LAST:COUNT or A,B,C, as in inlet.flow_angle=20:40:5", true},
+           {"points", "FILE", "a CSV file with a key at the head of each column and a point on each line"},
+           {"jobs", "N", "points to solve at once; chosen from the mesh and the machine by default"},
+           {"cold", "", "start every point as run would, not from a neighbour"},
+           {"fresh", "", "solve again the points that the folder already holds"}}),
+      .run = sweep,
+      .on_every_rank = true};
+}
+
+}  // namespace bladerow::cli

@@ -1,0 +1,187 @@
+#include "src/driver/sweep/point_solver.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <set>
+
+#include "io/case_reader.hpp"
+#include "io/cgns/solution_reader.hpp"
+#include "io/input/text.hpp"
+#include "io/output_file.hpp"
+#include "io/status_name.hpp"
+#include "mesh/errors.hpp"
+#include "src/driver/restart.hpp"
+#include "src/driver/run_case.hpp"
+#include "src/driver/stopwatch.hpp"
+
+namespace bladerow {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* row_file = "point.json";
+
+/// With fields off, a flow that took longer than this is saved until the points that start from it are done.
+constexpr double seconds_worth_saving = 5;
+
+std::string checksum(const std::string& text) {
+  return fmt::format("{:08x}", crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
+}
+
+std::vector<std::string> name_folders(const SweepPoints& points) {
+  std::vector<std::string> names;
+  std::set<std::string> taken;  // in lower case, as some file systems make no difference
+  for (const std::vector<std::string>& values : points.values) {
+    std::vector<std::string> words;
+    for (std::size_t n = 0; n < values.size(); ++n) {
+      words.push_back(points.keys[n].substr(points.keys[n].rfind('.') + 1) + "_" + values[n]);
+      std::erase_if(words.back(),
+                    [](char letter) { return letter == ' ' || letter == '[' || letter == ']'; });
+    }
+    const std::string whole = fmt::format("{}", fmt::join(words, "_"));
+    std::string name = safe_name(whole);
+    if (name.size() < whole.size()) name += "_" + checksum(whole);
+    if (!taken.insert(input::lower_case(name)).second) name += fmt::format("~{}", names.size() + 1);
+    names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace
+
+SweepCases::SweepCases(const SweepRequest& request)
+    : request_(request),
+      text_(input::read_text_file(request.case_file)),
+      folder_names_(name_folders(request.points)) {}
+
+Case SweepCases::read(std::size_t point) const {
+  std::vector<std::string> settings = request_.settings;
+  for (const std::string& setting : request_.points.settings(point)) settings.push_back(setting);
+  Case setup = parse_case(text_, request_.case_file, settings);
+  // A page costs more than a small solve, so without fields it has to be asked for.
+  if (!setup.output.fields && !setup.places.contains("output.report")) setup.output.report = false;
+  return setup;
+}
+
+std::vector<std::string> SweepCases::geometry(std::size_t point) const {
+  std::vector<std::string> settings = request_.points.settings(point);
+  std::erase_if(settings, [](const std::string& setting) {
+    return setting.starts_with("outlet") || setting.starts_with("solver") || setting.starts_with("output");
+  });
+  return settings;
+}
+
+std::string SweepCases::fingerprint(const Case& setup) const {
+  const BackendOptions& backend = request_.backend;
+  const bool precise =
+      backend.precision ? backend.precision == Precision::double_ : backend.kind == BackendKind::reference;
+  return fmt::format("{} {} {} {} {}{}", BLADEROW_VERSION, checksum(setup.resolved_text),
+                     precise ? "double" : "single", request_.steps.value_or(-1),
+                     setup.output.report ? "report" : "no-report", request_.cold ? " cold" : "");
+}
+
+SweepRow refused_row(std::size_t point, const std::string& why) {
+  SweepRow row{.point = point, .status = "invalid", .message = why};
+  std::ranges::replace(row.message, '\n', ' ');
+  return row;
+}
+
+std::optional<SweepRow> stored_row(const fs::path& folder) {
+  std::error_code error;
+  if (!fs::exists(folder / row_file, error)) return std::nullopt;
+  try {
+    return parse_sweep_row(input::read_text_file(folder / row_file));
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+PointSolver::PointSolver(const SweepCases& cases, fs::path folder, const BackendOptions& backend,
+                         std::function<bool()> should_stop)
+    : cases_(cases), folder_(std::move(folder)), backend_(backend) {
+  control_.steps = cases.request().steps;
+  control_.should_stop = std::move(should_stop);
+}
+
+std::pair<Solution, bool> PointSolver::iterate(std::size_t point, const SharedStart& start) {
+  const Stopwatch clock;
+  const Case setup = cases_.read(point);
+  if (meshed_geometry_ != cases_.geometry(point)) {
+    require_memory(setup, choose_backend(backend_));
+    built_ = build_mesh(setup);
+    meshed_geometry_ = cases_.geometry(point);
+  }
+  SolveControl control = control_;
+  control.keep_restart = setup.output.fields;
+  std::optional<Solution> fitted;
+  if (start && start->solution.mesh.size() == built_.mesh.size()) {
+    if (needs_fitting(start->solution, setup, built_.mesh))
+      fitted = fit_start(start->solution, setup, built_.mesh);
+    control.start = fitted ? &*fitted : &start->solution;
+  }
+  Solution solution = solve_case(setup, built_.mesh, backend_, control);
+  // No point is to fail only because it was part of a sweep.
+  const Status status = solution.record.status;
+  if (control.start != nullptr && (status == Status::diverged || status == Status::not_converged)) {
+    control.start = nullptr;
+    solution = {};
+    solution = solve_case(setup, built_.mesh, backend_, control);
+  }
+  RunRecord& record = solution.record;
+  record.warnings.insert(record.warnings.begin(), built_.warnings.begin(), built_.warnings.end());
+  record.total_seconds = clock.seconds();
+  return {std::move(solution), control.start != nullptr};
+}
+
+SharedStart PointSolver::as_start(Solution solution, std::size_t point) const {
+  solution.record = {};
+  solution.restart.clear();
+  return std::make_shared<const WarmStart>(WarmStart{std::move(solution), cases_.folder_name(point)});
+}
+
+PointSolver::Outcome PointSolver::solve(std::size_t point, const SharedStart& start, bool has_children) try {
+  auto [solution, warm] = iterate(point, start);
+  const RunRecord& record = solution.record;
+  if (record.status == Status::interrupted) return {{.point = point}, nullptr};
+
+  SweepRow row{.point = point,
+               .status = std::string(status_name(record.status)),
+               .message = record.message,
+               .figures = {{"steps", record.steps}, {"work_units", record.work_units}},
+               .folder = cases_.folder_name(point),
+               .started_from = warm ? start->folder : "",
+               .fingerprint = cases_.fingerprint(solution.setup)};
+  // The row's file vouches for the rest of the folder, so it goes first and comes back last.
+  const fs::path folder = folder_ / row.folder;
+  std::error_code error;
+  fs::remove(folder / row_file, error);
+  const WrittenResults written = write_results(solution, folder);
+  row.take_figures(written.figures);
+  row.has_report = std::ranges::count(written.files, "report.html") > 0;
+  if (std::ranges::count(written.files, "solution.cgns") > 0) {
+    row.flow_file = "solution.cgns";
+  } else if (row.succeeded() && has_children && record.solve_seconds > seconds_worth_saving) {
+    write_checkpoint(solution, folder);
+    row.flow_file = "checkpoint.cgns";
+  }
+  replace_file(folder / row_file, sweep_row_json(row));
+  return {row, row.succeeded() ? as_start(std::move(solution), point) : start};
+} catch (const InputError& error) {
+  return {refused_row(point, error.what()), start};
+}
+
+SharedStart PointSolver::recover(const SweepRow& row, const SharedStart& start) {
+  if (!row.succeeded()) return start;
+  try {
+    if (!row.flow_file.empty())
+      return as_start(read_solution(folder_ / row.folder / row.flow_file, false), row.point);
+    Solution solution = iterate(row.point, start).first;
+    return solution.record.status == Status::converged ? as_start(std::move(solution), row.point) : start;
+  } catch (const InputError&) {
+    return start;  // a damaged file costs only the warm start
+  }
+}
+
+}  // namespace bladerow

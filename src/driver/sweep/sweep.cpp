@@ -1,0 +1,221 @@
+#include "src/driver/sweep/sweep.hpp"
+
+#include <algorithm>
+#include <future>
+#include <set>
+
+#include "io/output_file.hpp"
+#include "mesh/errors.hpp"
+#include "src/driver/run_case.hpp"
+#include "src/driver/stopwatch.hpp"
+#include "src/driver/sweep/workers.hpp"
+#include "src/post/report/sweep_report.hpp"
+#include "src/solver/ranks.hpp"
+
+namespace bladerow {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What reading every point's case shows.
+struct Survey {
+  std::vector<SweepRow> rows;  ///< pending, with a fingerprint; or invalid
+  Case first;
+  Case largest;
+};
+
+Survey survey(const SweepCases& cases) {
+  const std::size_t count = cases.request().points.values.size();
+  std::vector<SweepRow> rows(count);
+  std::vector<std::size_t> nodes(count);
+  std::exception_ptr failure;
+#pragma omp parallel for schedule(dynamic)
+  for (std::size_t point = 0; point < count; ++point) {
+    try {
+      const Case setup = cases.read(point);
+      rows[point] = {.point = point, .fingerprint = cases.fingerprint(setup)};
+      nodes[point] = node_count(setup);
+    } catch (const InputError& error) {
+      rows[point] = refused_row(point, error.what());
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+  // With no valid point, reading the first again throws its error.
+  const std::size_t first = (std::ranges::find_if(rows, &SweepRow::pending) - rows.begin()) % count;
+  return {std::move(rows), cases.read(first), cases.read(std::ranges::max_element(nodes) - nodes.begin())};
+}
+
+/// This rank's part of the plan.
+std::vector<PlannedPoint> own_plan(const SweepRequest& request) {
+  std::vector<PlannedPoint> plan = plan_sweep(request.points, ranks::size());
+  std::erase_if(plan, [](const PlannedPoint& point) { return point.rank != ranks::rank(); });
+  if (request.cold || request.steps) {
+    for (PlannedPoint& point : plan) point.parent.reset();
+  }
+  return plan;
+}
+
+/// Takes over the rows that an earlier sweep of the same cases left.
+void resume(const SweepCases& cases, const fs::path& folder, const std::vector<PlannedPoint>& plan,
+            std::vector<SweepRow>& rows) {
+  for (const PlannedPoint& planned : plan) {
+    const std::string& name = cases.folder_name(planned.point);
+    std::optional<SweepRow> row = stored_row(folder / name);
+    if (!row || !rows[planned.point].pending() || row->fingerprint != rows[planned.point].fingerprint)
+      continue;
+    row->point = planned.point;
+    row->folder = name;
+    row->resumed = true;
+    std::error_code error;
+    if (!fs::is_regular_file(folder / name / row->flow_file, error)) row->flow_file.clear();
+    rows[planned.point] = *row;
+  }
+}
+
+bool fits(Case setup, int jobs, const BackendChoice& choice) {
+  // So many runs need what one with so many times the rows would.
+  const std::vector<RowInput> rows = setup.rows;
+  for (int n = 1; n < jobs; ++n) setup.rows.insert(setup.rows.end(), rows.begin(), rows.end());
+  try {
+    require_memory(setup, choice);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& plan, const Case& largest,
+                const BackendChoice& choice, int threads) {
+  std::set<std::size_t> parents;
+  for (const PlannedPoint& point : plan) {
+    if (point.parent) parents.insert(*point.parent);
+  }
+  // No more points can be under way at once than there are chains of them.
+  int jobs = std::min(static_cast<int>(plan.size() - parents.size()), request.jobs.value_or(threads));
+  if (!request.jobs && choice.kind == BackendKind::cuda) {
+    // A few million nodes fill a card; beyond that a second job only hides the host's work.
+    jobs = std::min<int>(jobs, std::clamp<std::size_t>(2'000'000 / node_count(largest), 2, 16));
+  }
+  while (jobs > 1 && !fits(largest, jobs * ranks::local_size(), choice)) --jobs;
+  return std::max(jobs, 1);
+}
+
+std::string page_of_curves(const Case& setup, const SweepPoints& points, const std::vector<SweepRow>& rows) {
+  SweepTable table{.name = setup.name, .keys = points.keys};
+  if (!setup.passage.annular() && !setup.passage.span) table.mass_flow_unit = "kg/s per m";
+  for (const SweepRow& row : rows) {
+    table.rows.push_back({.values = points.values[row.point],
+                          .status = row.status,
+                          .message = row.message,
+                          .report = row.has_report ? row.folder + "/report.html" : "",
+                          .mass_flow = row.figure("mass_flow"),
+                          .exit_angle = row.figure("exit_angle"),
+                          .loss_coefficient = row.figure("loss_coefficient"),
+                          .total_pressure_ratio = row.figure("total_pressure_ratio"),
+                          .isentropic_efficiency = row.figure("isentropic_efficiency")});
+  }
+  return sweep_report_html(table);
+}
+
+/// Brings every rank's rows to rank 0, which keeps count and keeps sweep.csv fresh.
+class Tally {
+ public:
+  Tally(const SweepPoints& points, SweepOutcome& outcome) : points_(points), outcome_(outcome) {
+    outcome_.progress.total = points.values.size();
+  }
+
+  void add(const SweepRow& row) {
+    if (ranks::rank() != 0) return ranks::send_to_first(sweep_row_json(row));
+    outcome_.rows[row.point] = row;
+    SweepProgress& progress = outcome_.progress;
+    ++progress.finished;
+    progress.resumed += row.resumed ? 1 : 0;
+    progress.failed += row.succeeded() ? 0 : 1;
+    solved_ += row.resumed || row.folder.empty() ? 0 : 1;
+    if (solved_ > 0)
+      progress.seconds_left = clock_.seconds() * (progress.total - progress.finished) / solved_;
+    unsaved_ = true;
+  }
+
+  /// Whether other ranks are still at work. An empty message is a rank's last.
+  bool poll() {
+    if (ranks::rank() != 0) return false;
+    while (const auto message = ranks::receive()) {
+      if (const auto row = parse_sweep_row(*message)) {
+        add(*row);
+      } else {
+        --others_at_work_;
+      }
+    }
+    // Often enough to follow, and never so often that a long table slows the sweep.
+    if (unsaved_ && since_saved_.seconds() > 2 + 1e-3 * points_.values.size()) save();
+    return others_at_work_ > 0;
+  }
+
+  void save() {
+    replace_file(outcome_.folder / "sweep.csv", sweep_csv(points_, outcome_.rows));
+    unsaved_ = false;
+    since_saved_ = {};
+  }
+
+ private:
+  const SweepPoints& points_;
+  SweepOutcome& outcome_;
+  Stopwatch clock_;
+  Stopwatch since_saved_;
+  std::size_t solved_ = 0;
+  int others_at_work_ = ranks::size() - 1;
+  bool unsaved_ = false;
+};
+
+}  // namespace
+
+SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher) {
+  const int threads = request.backend.threads.value_or(default_threads());
+  const ThreadLimit limit(threads);
+  auto chosen = std::async(std::launch::async, [&] { return choose_backend(request.backend); });
+  const SweepCases cases(request);
+  auto [rows, first, largest] = survey(cases);
+  const fs::path folder = request.folder.empty() ? default_folder(first.name) : request.folder;
+  check_output(first, folder);
+  const std::vector<PlannedPoint> plan = own_plan(request);
+  if (!request.fresh) resume(cases, folder, plan, rows);
+
+  const BackendChoice choice = chosen.get();
+  const int jobs = choose_jobs(request, plan, largest, choice, threads);
+  BackendOptions backend = request.backend;
+  backend.threads = std::max(1, threads / jobs);
+  if (watcher.on_start) watcher.on_start(first, choice, jobs);
+
+  SweepWorkers workers(cases, folder, plan, rows, watcher.should_stop);
+  workers.start(jobs, backend);
+  SweepOutcome outcome{.rows = rows, .folder = folder};
+  Tally tally(request.points, outcome);
+  for (const PlannedPoint& planned : plan) {
+    if (!rows[planned.point].pending()) tally.add(rows[planned.point]);
+  }
+  for (bool going = true; going;) {
+    const SweepWorkers::News news = workers.collect();
+    for (const SweepRow& row : news.rows) tally.add(row);
+    if (news.failure) std::rethrow_exception(news.failure);
+    going = tally.poll() || !news.ended;
+    if (watcher.on_progress) watcher.on_progress(outcome.progress);
+    if (going && news.ended) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  if (ranks::rank() != 0) {
+    ranks::send_to_first("");
+    return outcome;
+  }
+
+  tally.save();
+  // A run of the same case has the same default folder, and keeps its own page.
+  std::error_code error;
+  outcome.files = {"sweep.csv", fs::exists(folder / "summary.json", error) ? "sweep.html" : "report.html"};
+  replace_file(folder / outcome.files[1], page_of_curves(first, request.points, outcome.rows));
+  return outcome;
+}
+
+}  // namespace bladerow
