@@ -26,3 +26,17 @@ foreach(area ${areas})
   add_test(NAME ${area} COMMAND test_${area} --source=${PROJECT_SOURCE_DIR} --data=${BLADEROW_DATA})
   include(${area}/extra.cmake OPTIONAL)
 endforeach()
+
+# The tests of the whole program run it as a user would.
+find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
+  foreach(script ${scripts})
+    cmake_path(GET script STEM module)
+    string(REPLACE _test "" name cli_${module})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(${name} PROPERTIES
+      ENVIRONMENT "BLADEROW=$<TARGET_FILE:bladerow>;BLADEROW_SANITIZE=${BLADEROW_SANITIZE}")
+  endforeach()
+endif()

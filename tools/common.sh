@@ -8,7 +8,7 @@ build_packages=(g++ cmake ninja-build libcgns-dev libhdf5-dev libyaml-cpp-dev li
   libfmt-dev nlohmann-json3-dev libeigen3-dev libpng-dev zlib1g-dev libstb-dev libopenmpi-dev openmpi-bin)
 # shellcheck disable=SC2034  # for the scripts that source this one
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
-  cgns-convert python3)
+  dpkg-dev file patchelf make cgns-convert python3)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

@@ -1,0 +1,171 @@
+"""Restarts, checkpoints, and what is left when a run is stopped or the disk fails."""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+from program import ENDLESS, IN_3D, PROGRAM, ProgramTest
+
+ROTOR = ("--set", "rows.0.blade_speed=-40", "--set", "outlet.static_pressure=0.75 bar")
+
+
+class Restart(ProgramTest):
+    def assert_continues_exactly(self, *options: str) -> None:
+        self.solve("whole", "--steps", "200", *options)
+        self.solve("parts", "--steps", "100", *options)
+        self.solve("parts", "--steps", "100", "--restart", "parts/solution.cgns", *options)
+        self.bladerow("compare", "whole/solution.cgns", "parts/solution.cgns", "--tolerance", "0")
+        self.assertEqual(self.table("parts/history.csv"), self.table("whole/history.csv"))
+        self.assertEqual(self.summary("parts")["steps"], 200)
+
+    def assert_backend_continues_exactly(self, backend: str) -> None:
+        variants = [
+            IN_3D,
+            ROTOR,
+            ("--set", "solver.multigrid=off", "--precision", "double"),
+            ("--set", "solver.scheme=classic"),
+            ("--set", "outlet.mass_flow=3"),
+        ]
+        for options in variants:
+            with self.subTest(options):
+                self.assert_continues_exactly("--backend", backend, *options)
+
+    def test_200_steps_are_100_and_100_on_the_cpu(self) -> None:
+        self.assert_backend_continues_exactly("cpu")
+
+    def test_200_steps_are_100_and_100_on_the_reference(self) -> None:
+        self.assert_backend_continues_exactly("reference")
+
+    def test_200_steps_are_100_and_100_on_the_gpu(self) -> None:
+        if "Backend cuda" not in self.solve("probe", "--steps", "1"):
+            self.skipTest("no GPU")
+        self.assert_backend_continues_exactly("cuda")
+
+    def test_a_changed_case_gets_its_own_answer(self) -> None:
+        self.solve("first")
+        changes = {
+            ("--backend", "reference"): "Restarting",
+            ("--precision", "double"): "Restarting",
+            ("--set", "outlet.isentropic_mach=0.7"): "Restarting",
+            ("--set", "inlet.total_pressure=20 bar", "--set", "inlet.total_temperature=900"): "scaled",
+            ("--set", "mesh.nodes=[61,17]"): "interpolated from 41 x 13 to 61 x 17",
+            ("--set", "rows.0.profile.exit_angle=-57"): "geometry",
+            IN_3D: "interpolated from 41 x 13 to 33 x 9 x 9",
+        }
+        for options, note in changes.items():
+            with self.subTest(options):
+                self.assertIn(note, self.solve("warm", "--restart", "first", *options))
+                self.solve("cold", *options)
+                self.assert_same_answer(self.summary("warm"), self.summary("cold"))
+
+    def test_each_bad_file_has_its_own_message(self) -> None:
+        self.solve("good", "--steps", "2")
+        good = self.contents("good")["solution.cgns"]
+        self.bladerow("mesh", "vane.yaml", "--out", ".")
+        (self.folder / "a.cgns").write_bytes(good[: len(good) // 2])
+        (self.folder / "b.cgns").write_bytes(b"")
+        messages = set()
+        for name in ["a.cgns", "b.cgns", "missing.cgns", "mesh.cgns", "vane.yaml"]:
+            said = self.solve("bad", "--restart", name, code=2)
+            self.assertIn(name, said)
+            messages.add(said.replace(name, ""))
+        self.assertEqual(len(messages), 5, messages)
+        self.assertFalse((self.folder / "bad").exists())
+
+
+class NothingIsLost(ProgramTest):
+    def start_endless(self, out: str) -> subprocess.Popen[str]:
+        often = ("--set", "output.checkpoint_seconds=0.05")
+        process = self.start(PROGRAM, "run", "vane.yaml", "--out", out, *ENDLESS, *often)
+        self.wait_for(process, (self.folder / out / "checkpoint.cgns").exists)
+        return process
+
+    def test_a_signal_leaves_a_result_that_continues_exactly(self) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            process = self.start_endless(number.name)
+            process.send_signal(number)
+            self.assertIn("--restart", self.finish(process, 128 + number))
+            stopped = self.summary(number.name)
+            self.assertEqual(stopped["status"], "interrupted")
+            self.solve("rest", "--restart", number.name, "--steps", "10")
+            self.solve("whole", "--steps", str(stopped["steps"] + 10))
+            self.bladerow("compare", "rest/solution.cgns", "whole/solution.cgns", "--tolerance", "0")
+
+    def test_a_killed_run_carries_on_from_its_checkpoint(self) -> None:
+        process = self.start_endless("run")
+        process.kill()
+        self.finish(process, -signal.SIGKILL)
+        self.assertIn("checkpoint.cgns", self.solve("run", "--restart", "run"))
+        self.assertEqual(self.summary("run")["status"], "converged")
+        self.assertNotIn("checkpoint.cgns", self.contents("run"))
+
+    def test_fifty_kills_leave_a_whole_result_or_none(self) -> None:
+        run = self.folder / "run"
+        aside = run / ".bladerow-partial"
+        words = (PROGRAM, "run", "vane.yaml", "--out", "run", "--steps", "2", *IN_3D)
+        process = self.start(*words)
+        self.wait_for(process, run.exists)
+        began = time.monotonic()
+        self.finish(process)
+        writing = time.monotonic() - began
+        shutil.rmtree(run)
+        chance = random.Random(1)
+        mid_write = 0
+        had_result = False
+        for _ in range(50):
+            shutil.rmtree(aside, ignore_errors=True)
+            process = self.start(*words)
+            # The writing is what matters, so the random moment is counted from its start.
+            while process.poll() is None and not aside.exists():
+                time.sleep(0.0002)
+            time.sleep(chance.uniform(0, 1.5 * writing))
+            process.kill()
+            process.communicate()
+            mid_write += aside.exists()
+            had_result |= (run / "summary.json").exists()
+            if had_result or (run / "solution.cgns").exists():
+                self.bladerow("compare", "run/solution.cgns", "run/solution.cgns")
+            if had_result:
+                self.assertEqual(self.summary("run")["status"], "completed")
+        self.assertGreater(mid_write, 0)
+        self.finish(self.start(*words))
+        self.assertEqual([name for name in os.listdir(run) if name.startswith(".")], [])
+
+    def test_a_worse_run_never_replaces_a_good_one(self) -> None:
+        self.solve("run")
+        good = self.contents("run")
+        self.assertRegex(self.solve("run", "--set", "solver.cfl=50", code=4), r"step \d+")
+        self.assertEqual(self.contents("run"), good | {"diverged.cgns": self.contents("run")["diverged.cgns"]})
+        self.assertIn("diverged", self.solve("next", "--restart", "run/diverged.cgns", code=2))
+        for _ in range(2):
+            self.solve("run", "--set", "solver.max_steps=5", code=3)
+            self.assertEqual(self.contents("run/previous"), good)
+
+    def test_a_file_size_limit_keeps_the_old_result(self) -> None:
+        self.solve("run")
+        good = self.contents("run")
+        for size in (0, 3000, len(good["solution.cgns"]) * 3 // 4):
+
+            def limit(size: int = size) -> None:
+                resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+            self.assertIn("cannot write", self.solve("run", code=5, preexec_fn=limit))
+            self.assertEqual(self.contents("run"), good)
+
+    def test_an_unwritable_folder_is_caught_before_the_first_step(self) -> None:
+        self.solve("run")
+        good = self.contents("run")
+        # Root may write anywhere, so it plays an ordinary user, with a copy of the program that one can reach.
+        user = {"user": 65534} if os.geteuid() == 0 else {}
+        program = shutil.copy(PROGRAM, self.folder) if user else PROGRAM
+        self.folder.chmod(0o755)
+        (self.folder / "run").chmod(0o555)
+        self.addCleanup((self.folder / "run").chmod, 0o755)
+        for out in ("run", "run/below", "vane.yaml/below"):
+            said = self.finish(self.start(program, "run", "vane.yaml", "--out", out, *ENDLESS, **user), 5)
+            self.assertIn(f"cannot write {out}", said)
+        self.assertEqual(self.contents("run"), good)
