@@ -101,7 +101,9 @@ class Run(ProgramTest):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
         words = [str(PROGRAM), "run", "vane.yaml", "--threads", "1", *ENDLESS]
-        with subprocess.Popen(words, cwd=self.folder, stdout=terminal, env=os.environ | {"TERM": "xterm"}) as run:
+        with subprocess.Popen(
+            words, cwd=self.folder, stdout=terminal, env=os.environ | {"TERM": "xterm"}
+        ) as run:
             os.close(terminal)
             shown = b""
             while shown.count(b"residual") < 2:
@@ -139,10 +141,16 @@ class OtherCommands(ProgramTest):
         self.solve("run", "--steps", "20", *IN_3D)
         stored = self.contents("run")["solution.cgns"]
         (self.folder / "vane.yaml").unlink()
-        self.bladerow("post", "run/solution.cgns", "--out", "post", "--isosurface", "mach=0.4", "--passages", "2")
-        self.assertLessEqual({"report.html", "view.py", "streamlines.vtp", "passages.cgns"}, set(self.contents("post")))
+        self.bladerow(
+            "post", "run/solution.cgns", "--out", "post", "--isosurface", "mach=0.4", "--passages", "2"
+        )
+        self.assertLessEqual(
+            {"report.html", "view.py", "streamlines.vtp", "passages.cgns"}, set(self.contents("post"))
+        )
         self.assertTrue(any("mach" in name for name in self.contents("post")))
-        self.bladerow("post", "run", "--out", "cuts", "--field", "mach", "--cut", "span=0.2", "--cut", "meridional")
+        self.bladerow(
+            "post", "run", "--out", "cuts", "--field", "mach", "--cut", "span=0.2", "--cut", "meridional"
+        )
         self.assertEqual([picture[:4] for picture in self.contents("cuts").values()], [PNG, PNG])
         self.assertIn("mach", self.bladerow("post", "run", "--field", "mac", code=2))
         self.assertIn("--restart", self.bladerow("post", "run", "--set", "inlet.flow_angle=3", code=2))

@@ -22,7 +22,9 @@ class Install(ProgramTest):
     def test_the_manuals_program_builds_against_a_moved_installation(self) -> None:
         self.finish(self.start("cmake", "--install", BUILD, "--prefix", self.folder / "first"))
         prefix = (self.folder / "first").rename(self.folder / "moved")
-        self.assertIn("rows", json.loads((prefix / "share/bladerow/case.schema.json").read_text())["properties"])
+        self.assertIn(
+            "rows", json.loads((prefix / "share/bladerow/case.schema.json").read_text())["properties"]
+        )
         self.assertTrue((prefix / "share/bash-completion/completions/bladerow").is_file())
 
         manual = (SOURCE / "docs/library.md").read_text()
@@ -33,7 +35,9 @@ class Install(ProgramTest):
         lines = self.finish(self.start("build/incidence")).splitlines()
         self.finish(self.start(prefix / "bin/bladerow", "run", "vane.yaml", "--set", "inlet.flow_angle=30"))
         self.assertEqual(len(lines), 3)
-        self.assertAlmostEqual(float(lines[2].split()[1]), self.summary("results/vane")["outlet"]["flow_angle"], delta=0.04)
+        self.assertAlmostEqual(
+            float(lines[2].split()[1]), self.summary("results/vane")["outlet"]["flow_angle"], delta=0.04
+        )
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps") and shutil.which("file"), "no Debian packaging tools")
     def test_the_debian_package_solves_an_example(self) -> None:

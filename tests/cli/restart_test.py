@@ -139,7 +139,9 @@ class NothingIsLost(ProgramTest):
         self.solve("run")
         good = self.contents("run")
         self.assertRegex(self.solve("run", "--set", "solver.cfl=50", code=4), r"step \d+")
-        self.assertEqual(self.contents("run"), good | {"diverged.cgns": self.contents("run")["diverged.cgns"]})
+        self.assertEqual(
+            self.contents("run"), good | {"diverged.cgns": self.contents("run")["diverged.cgns"]}
+        )
         self.assertIn("diverged", self.solve("next", "--restart", "run/diverged.cgns", code=2))
         for _ in range(2):
             self.solve("run", "--set", "solver.max_steps=5", code=3)
@@ -159,7 +161,7 @@ class NothingIsLost(ProgramTest):
     def test_an_unwritable_folder_is_caught_before_the_first_step(self) -> None:
         self.solve("run")
         good = self.contents("run")
-        # Root may write anywhere, so it plays an ordinary user, with a copy of the program that one can reach.
+        # Root may write anywhere, so it plays an ordinary user, with a copy of the program in reach.
         user = {"user": 65534} if os.geteuid() == 0 else {}
         program = shutil.copy(PROGRAM, self.folder) if user else PROGRAM
         self.folder.chmod(0o755)

@@ -21,7 +21,9 @@ class Sweep(ProgramTest):
 
     def test_a_product_comes_in_the_order_asked_for_and_agrees_with_single_runs(self) -> None:
         rows = self.sweep("map", "--vary", "rows.0.pitch=34 mm,30 mm", "--vary", "inlet.flow_angle=25:-5:3")
-        columns = "rows.0.pitch inlet.flow_angle status mass_flow exit_angle loss_coefficient total_pressure_ratio"
+        columns = (
+            "rows.0.pitch inlet.flow_angle status mass_flow exit_angle loss_coefficient total_pressure_ratio"
+        )
         self.assertEqual(list(rows[0])[:7], columns.split())
         asked = [(pitch, angle) for pitch in ("34 mm", "30 mm") for angle in ("25", "10", "-5")]
         self.assertEqual([(row["rows.0.pitch"], row["inlet.flow_angle"]) for row in rows], asked)
@@ -34,7 +36,13 @@ class Sweep(ProgramTest):
             self.assertAlmostEqual(float(row["exit_angle"]), point["outlet"]["flow_angle"], places=6)
 
     def test_the_flow_levels_off_at_the_throats_limit(self) -> None:
-        options = ("--vary", "outlet.static_pressure=80 kPa:35 kPa:10", "--set", "mesh.nodes=[65,17]", *NO_FIELDS)
+        options = (
+            "--vary",
+            "outlet.static_pressure=80 kPa:35 kPa:10",
+            "--set",
+            "mesh.nodes=[65,17]",
+            *NO_FIELDS,
+        )
         rows = self.sweep("choke", *options)
         flows = [float(row["mass_flow"]) for row in rows]
         throat = self.summary(f"choke/{rows[0]['folder']}")["rows"][0]["throat"]
@@ -49,7 +57,9 @@ class Sweep(ProgramTest):
             "120;5000;above\r\n80,5;5000;=1+1\r\n79;3;short\r\n78;5000;<b>x</b>\r\n"
         )
         rows = self.sweep("mixed", "--points", "points.csv", code=3)
-        self.assertEqual([row["status"] for row in rows], ["invalid", "converged", "not_converged", "converged"])
+        self.assertEqual(
+            [row["status"] for row in rows], ["invalid", "converged", "not_converged", "converged"]
+        )
         self.assertIn("static_pressure", rows[0]["message"])
         self.assertEqual((rows[0]["mass_flow"], rows[1]["name"]), ("", "'=1+1"))
         self.assertAlmostEqual(float(rows[1]["exit_static_pressure"]), 80500, delta=100)
@@ -95,7 +105,9 @@ class Sweep(ProgramTest):
         self.assertEqual(said.count("16 of 16 points converged"), 1)
         for row, other in zip(self.table("shared/sweep.csv"), alone, strict=True):
             self.assertEqual(row["folder"], other["folder"])
-            self.assert_same_answer(self.summary(f"shared/{row['folder']}"), self.summary(f"alone/{row['folder']}"))
+            self.assert_same_answer(
+                self.summary(f"shared/{row['folder']}"), self.summary(f"alone/{row['folder']}")
+            )
         said = self.finish(self.start(*RANKS, "2", *words, "--vary", "inlet.flow_angel=1,2"), 2)
         self.assertEqual(len(re.findall("^bladerow:", said, re.MULTILINE)), 1)
         # Only the second rank's point meets a file where its folder should be.

@@ -68,7 +68,8 @@ Case SweepCases::read(std::size_t point) const {
 std::vector<std::string> SweepCases::geometry(std::size_t point) const {
   std::vector<std::string> settings = request_.points.settings(point);
   std::erase_if(settings, [](const std::string& setting) {
-    return setting.starts_with("outlet") || setting.starts_with("solver") || setting.starts_with("output");
+    return std::ranges::any_of(std::array{"inlet", "outlet", "gas", "solver", "output"},
+                               [&](const char* section) { return setting.starts_with(section); });
   });
   return settings;
 }
