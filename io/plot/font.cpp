@@ -49,8 +49,9 @@ Lettering letter(std::string_view text, double size) {
     int height = 0;
     int left = 0;
     int top = 0;
-    unsigned char* glyph = stbtt_GetCodepointBitmapSubpixel(
-        font(), scale, scale, pen - std::floor(pen), 0, static_cast<int>(point), &width, &height, &left, &top);
+    unsigned char* glyph =
+        stbtt_GetCodepointBitmapSubpixel(font(), scale, scale, pen - std::floor(pen), 0,
+                                         static_cast<int>(point), &width, &height, &left, &top);
     left += static_cast<int>(pen);
     top += line.baseline;
     for (int y = std::max(top, 0); glyph != nullptr && y < std::min(top + height, line.height); ++y) {

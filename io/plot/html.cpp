@@ -22,8 +22,8 @@ std::u32string code_points(std::string_view text) {
       if (sound) point = point << 6 | (text[at++] & 0x3f);
     }
     sound = sound && point >= least_of_length[length] && point <= 0x10ffff && (point >> 11) != 0x1b;
-    const bool control = (point < ' ' && point != '\n' && point != '\r' && point != '\t') ||
-                         (point >= 0x7f && point < 0xa0);
+    const bool control =
+        (point < ' ' && point != '\n' && point != '\r' && point != '\t') || (point >= 0x7f && point < 0xa0);
     points += sound && !control ? point : U'\ufffd';
   }
   return points;
@@ -63,7 +63,8 @@ std::string base64(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += 3) {
     const std::string_view group = bytes.substr(at, 3);
     std::uint32_t bits = 0;
-    for (std::size_t n = 0; n < group.size(); ++n) bits |= static_cast<std::uint8_t>(group[n]) << (16 - 8 * n);
+    for (std::size_t n = 0; n < group.size(); ++n)
+      bits |= static_cast<std::uint8_t>(group[n]) << (16 - 8 * n);
     for (std::size_t n = 0; n < 4; ++n) text += n <= group.size() ? digits[bits >> (18 - 6 * n) & 63] : '=';
   }
   return text;

@@ -24,7 +24,8 @@ std::vector<double> brightness(const ModelPart& part, const Camera& camera) {
   std::vector<double> light;
   light.reserve(normals.size());
   for (const Vec3& normal : normals) {
-    light.push_back(0.45 + 0.55 * std::abs(dot(turned(camera, normal), {-0.3, 0.4, 0.866})) / (norm(normal) + 1e-300));
+    light.push_back(0.45 + 0.55 * std::abs(dot(turned(camera, normal), {-0.3, 0.4, 0.866})) /
+                               (norm(normal) + 1e-300));
   }
   return light;
 }
@@ -36,7 +37,8 @@ class Renderer {
       : model_(model),
         camera_(model),
         density_(density),
-        image_(Image::blank(static_cast<int>(density * view_size.x), static_cast<int>(density * view_size.y))),
+        image_(
+            Image::blank(static_cast<int>(density * view_size.x), static_cast<int>(density * view_size.y))),
         depths_(image_.bytes.size() / 3, -std::numeric_limits<float>::infinity()) {
     for (const ModelPart& part : model.parts) {
       if (part.shown) draw(part);
@@ -56,7 +58,8 @@ class Renderer {
                     const std::optional<Colour> colour = colour_at(second, third);
                     if (!colour) return;
                     depths_[pixel] = depth;
-                    image_.set(static_cast<int>(pixel % image_.width), static_cast<int>(pixel / image_.width), *colour);
+                    image_.set(static_cast<int>(pixel % image_.width), static_cast<int>(pixel / image_.width),
+                               *colour);
                   });
   }
 
@@ -68,12 +71,14 @@ class Renderer {
     }
     const std::vector<double> shade = part.values.empty() ? brightness(part, camera_) : part.values;
     for (const auto& at : part.triangles) {
-      triangle(places[at[0]], places[at[1]], places[at[2]], [&](double second, double third) -> std::optional<Colour> {
-        const double here = (1 - second - third) * shade[at[0]] + second * shade[at[1]] + third * shade[at[2]];
-        if (part.values.empty()) return mix({}, part.colour, std::clamp(here, 0.0, 1.0));
-        if (!(here >= model_.scale.range.low)) return std::nullopt;
-        return model_.scale.colour(model_.scale.band(here));
-      });
+      triangle(places[at[0]], places[at[1]], places[at[2]],
+               [&](double second, double third) -> std::optional<Colour> {
+                 const double here =
+                     (1 - second - third) * shade[at[0]] + second * shade[at[1]] + third * shade[at[2]];
+                 if (part.values.empty()) return mix({}, part.colour, std::clamp(here, 0.0, 1.0));
+                 if (!(here >= model_.scale.range.low)) return std::nullopt;
+                 return model_.scale.colour(model_.scale.band(here));
+               });
     }
     // A line is a thin ribbon, lifted towards the eye so that one lying on a wall shows.
     const Vec3 lift{0, 0, 2 * density_};
@@ -144,7 +149,8 @@ std::string model_png(const Model& model) {
   canvas.text({12, 24}, shortened(model.title, 16, view_size.x), {16});
   canvas.image(view, Renderer(model, canvas.image_density()).image());
   draw_axes(canvas, model, {view.low.x + 60, view.high.y - 60});
-  draw_colour_bar(canvas, model.scale, {view.high.x + 12, view.low.y + (view_size.y - bar_height) / 2}, bar_height);
+  draw_colour_bar(canvas, model.scale, {view.high.x + 12, view.low.y + (view_size.y - bar_height) / 2},
+                  bar_height);
   draw_legend(canvas, model, {12, view.high.y + 18});
   return encode_png(canvas.pixels());
 }

@@ -41,7 +41,8 @@ std::string part_markup(const ModelPart& part, const Vec3& centre, double reach,
   for (const double value : part.values) add_word(values, (colours.fraction(value) + 1) / 3 * largest_word);
   const bool wide = part.points.size() > 0x10000;
   return fmt::format(
-      "<data hidden data-name=\"{}\" data-colour=\"{}\" data-shown=\"{:d}\" data-width=\"{}\" data-points=\"{}\" "
+      "<data hidden data-name=\"{}\" data-colour=\"{}\" data-shown=\"{:d}\" data-width=\"{}\" "
+      "data-points=\"{}\" "
       "data-values=\"{}\" data-triangles=\"{}\" data-segments=\"{}\"></data>\n",
       escape(part.name), hex(part.colour), part.shown, part.line_width, base64(points), base64(values),
       point_numbers(part.triangles, wide), point_numbers(part.segments, wide));
@@ -56,7 +57,8 @@ Html model_viewer(const Model& model) {
     for (const Vec3& point : part.points) reach.include(norm(point - camera.centre));
   }
   std::string parts;
-  for (const ModelPart& part : model.parts) parts += part_markup(part, camera.centre, reach.high, model.scale.range);
+  for (const ModelPart& part : model.parts)
+    parts += part_markup(part, camera.centre, reach.high, model.scale.range);
   std::string bands;
   for (int band = 0; band < model.scale.bands; ++band) bands += hex(model.scale.colour(band));
 

@@ -134,7 +134,9 @@ void PixelCanvas::image(const Box& box, const Image& picture) {
   };
   for (int y = top; y < bottom; ++y) {
     for (int x = left; x < right; ++x) {
-      const auto across = [&](double level) { return mix(sample(x + 0.25, level), sample(x + 0.75, level), 0.5); };
+      const auto across = [&](double level) {
+        return mix(sample(x + 0.25, level), sample(x + 0.75, level), 0.5);
+      };
       blend(x, y, mix(across(y + 0.25), across(y + 0.75), 0.5), 1);
     }
   }

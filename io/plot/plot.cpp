@@ -17,7 +17,8 @@ void draw_marker(Canvas& canvas, Vec2 at, Marker marker, Colour colour) {
   constexpr double radius = 3.6;
   if (marker == Marker::none) return;
   if (marker == Marker::cross) {
-    for (const Vec2 arm : {Vec2{radius, radius}, Vec2{radius, -radius}}) canvas.line({at - arm, at + arm}, {colour, 1.6});
+    for (const Vec2 arm : {Vec2{radius, radius}, Vec2{radius, -radius}})
+      canvas.line({at - arm, at + arm}, {colour, 1.6});
     return;
   }
   const bool round = marker == Marker::dot || marker == Marker::circle;
@@ -90,7 +91,8 @@ class Layout {
   void draw(Canvas& canvas, Vec2 origin) {
     frame_ = {origin + frame_.low, origin + frame_.high};
     const double title_room = origin.x + size_.x - frame_.low.x;
-    canvas.text({frame_.low.x, origin.y + 19}, shortened(plot_.title, title_size, title_room + 1), {title_size});
+    canvas.text({frame_.low.x, origin.y + 19}, shortened(plot_.title, title_size, title_room + 1),
+                {title_size});
     if (plot_.shading) {
       const Vec2 pixels = canvas.image_density() * frame_.size();
       canvas.image(frame_, shade(*plot_.shading, {{x_.low, y_.low}, {x_.high, y_.high}},
@@ -123,7 +125,9 @@ class Layout {
     return {std::lerp(frame_.low.x, frame_.high.x, std::clamp(x_.fraction(x), -1e3, 1e3)),
             std::lerp(frame_.high.y, frame_.low.y, std::clamp(y_.fraction(y), -1e3, 1e3))};
   }
-  Vec2 place(Vec2 point) const { return on_frame(point.x, plot_.y.logarithmic ? std::log10(point.y) : point.y); }
+  Vec2 place(Vec2 point) const {
+    return on_frame(point.x, plot_.y.logarithmic ? std::log10(point.y) : point.y);
+  }
 
   void choose_ticks(Vec2 area) {
     const double rows = std::max(area.y / 34, 3.0);
@@ -155,7 +159,8 @@ class Layout {
     for (const Curve& curve : plot_.curves) {
       if (!curve.label.empty()) add(curve.label, &curve, legend_sample);
     }
-    if (plot_.key_arrow > 0) add(plot_.key_arrow_label, nullptr, plot_.key_arrow / x_.size() * frame_.size().x);
+    if (plot_.key_arrow > 0)
+      add(plot_.key_arrow_label, nullptr, plot_.key_arrow / x_.size() * frame_.size().x);
   }
 
   void draw_legend(Canvas& canvas, Vec2 origin) const {
@@ -189,9 +194,11 @@ class Layout {
       canvas.text(foot + Vec2{-7, 4}, y_ticks_.labels[n], {tick_text_size, Anchor::end});
     }
     const Vec2 centre = 0.5 * (frame_.low + frame_.high);
-    canvas.text({centre.x, frame_.high.y + 37}, shortened(plot_.x.label, label_text_size, size_.x - 40) + x_ticks_.factor,
+    canvas.text({centre.x, frame_.high.y + 37},
+                shortened(plot_.x.label, label_text_size, size_.x - 40) + x_ticks_.factor,
                 {label_text_size, Anchor::middle});
-    canvas.text({origin.x + 15, centre.y}, plot_.y.label + y_ticks_.factor, {label_text_size, Anchor::middle, true});
+    canvas.text({origin.x + 15, centre.y}, plot_.y.label + y_ticks_.factor,
+                {label_text_size, Anchor::middle, true});
   }
 
   void draw_curve(Canvas& canvas, const Curve& curve) const {

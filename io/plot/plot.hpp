@@ -34,8 +34,8 @@ struct Label {
 
 struct PlotAxis {
   std::string label;
-  Range range;               ///< if empty, whatever holds the curves
-  bool logarithmic = false;  ///< only for y
+  Range range;                     ///< if empty, whatever holds the curves
+  bool logarithmic = false;        ///< only for y
   std::vector<std::string> names;  ///< only for x: words to stand at 0, 1, 2 and so on, in place of numbers
 };
 

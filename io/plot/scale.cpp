@@ -9,7 +9,9 @@ namespace {
 
 constexpr double bar_thickness = 14;
 
-int exponent_of(double value) { return value == 0 ? 0 : static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9)); }
+int exponent_of(double value) {
+  return value == 0 ? 0 : static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9));
+}
 
 std::string power_of_ten(int exponent) {
   constexpr const char* raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
@@ -71,7 +73,8 @@ Ticks ticks_every(Range range, double step) {
   const double first = std::ceil(range.low / step - 1e-6);
   for (int n = 0; n < 100 && first + n <= range.high / step + 1e-6; ++n) {
     ticks.values.push_back((first + n) * step);
-    ticks.labels.push_back(fixed(ticks.values.back() / std::pow(10.0, left_out), left_out - exponent_of(step)));
+    ticks.labels.push_back(
+        fixed(ticks.values.back() / std::pow(10.0, left_out), left_out - exponent_of(step)));
   }
   return ticks;
 }
@@ -103,7 +106,8 @@ void draw_colour_bar(Canvas& canvas, const ColourScale& scale, Vec2 top_left, do
   const double bottom = top_left.y + height - (scale.values_below ? point : 0);
   const Vec2 upper_tip{(left + right) / 2, top_left.y};
   const Vec2 lower_tip{upper_tip.x, top_left.y + height};
-  const Path outline = {{left, bottom}, lower_tip, {right, bottom}, {right, top}, upper_tip, {left, top}, {left, bottom}};
+  const Path outline = {{left, bottom}, lower_tip,   {right, bottom}, {right, top},
+                        upper_tip,      {left, top}, {left, bottom}};
   canvas.fill(outline, scale.colour(0));
   // Each band is painted up to the top, over the last, so that no seam shows between them.
   for (int band = 1; band < scale.bands; ++band) {

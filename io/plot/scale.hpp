@@ -61,7 +61,7 @@ struct ColourScale {
   std::string label;
   ColourMap map = ColourMap::sequential;
   Range range{0, 1};
-  int bands = 20;  ///< at most 120
+  int bands = 20;             ///< at most 120
   bool values_below = false;  ///< whether some lie beyond the range, which the bar shows by a pointed end
   bool values_above = false;
 

@@ -41,7 +41,8 @@ void scan_triangle(const std::array<Vec2, 3>& corners, int width, int height, co
     const auto [left, right] = pixels_between(std::min(one, other), std::max(one, other), width);
     for (int x = left; x < right; ++x) {
       const Vec2 offset = Vec2{x + 0.5, level} - corners[0];
-      visit(static_cast<std::size_t>(y) * width + x, scale * cross(offset, third), scale * cross(second, offset));
+      visit(static_cast<std::size_t>(y) * width + x, scale * cross(offset, third),
+            scale * cross(second, offset));
     }
   }
 }

@@ -17,7 +17,8 @@ void for_each_cell(const Patch& patch, const Visit& visit) {
 }
 
 std::vector<float> pixel_values(const std::vector<Patch>& patches, const Box& window, int width, int height) {
-  std::vector<float> values(static_cast<std::size_t>(width) * height, std::numeric_limits<float>::quiet_NaN());
+  std::vector<float> values(static_cast<std::size_t>(width) * height,
+                            std::numeric_limits<float>::quiet_NaN());
   for (const Patch& patch : patches) {
     Path places;
     for (const Vec2 point : patch.points) {
@@ -28,9 +29,10 @@ std::vector<float> pixel_values(const std::vector<Patch>& patches, const Box& wi
       const double first = patch.values[a];
       const double to_second = patch.values[b] - first;
       const double to_third = patch.values[c] - first;
-      scan_triangle({places[a], places[b], places[c]}, width, height, [&](std::size_t pixel, double second, double third) {
-        values[pixel] = static_cast<float>(first + second * to_second + third * to_third);
-      });
+      scan_triangle({places[a], places[b], places[c]}, width, height,
+                    [&](std::size_t pixel, double second, double third) {
+                      values[pixel] = static_cast<float>(first + second * to_second + third * to_third);
+                    });
     };
     // Splitting a sheared cell along its long diagonal would make contours jagged.
     for_each_cell(patch, [&](const std::array<int, 4>& corners) {
@@ -58,7 +60,8 @@ Range value_range(const std::vector<Patch>& patches, double dropped_share) {
     for_each_cell(patch, [&](const std::array<int, 4>& corners) {
       const auto [a, b, c, d] = corners;
       const double value = (patch.values[a] + patch.values[b] + patch.values[c] + patch.values[d]) / 4;
-      const double area = std::abs(cross(patch.points[a] - patch.points[c], patch.points[b] - patch.points[d]));
+      const double area =
+          std::abs(cross(patch.points[a] - patch.points[c], patch.points[b] - patch.points[d]));
       if (!std::isfinite(value + area)) return;
       areas.emplace_back(value, area);
       total += area;

@@ -96,8 +96,8 @@ void SvgCanvas::clip(const std::optional<Box>& box) {
   if (clipping_) add("</svg>");
   clipping_ = box.has_value();
   if (!box) return;
-  add(fmt::format(R"(<svg {} viewBox="{:.2f} {:.2f} {:.2f} {:.2f}">)", placement(*box), box->low.x, box->low.y,
-                  box->size().x, box->size().y));
+  add(fmt::format(R"(<svg {} viewBox="{:.2f} {:.2f} {:.2f} {:.2f}">)", placement(*box), box->low.x,
+                  box->low.y, box->size().x, box->size().y));
 }
 
 Html SvgCanvas::finish() {

@@ -6,7 +6,8 @@
 
 namespace bladerow {
 
-/// A row of the sweep's table, in the units of summary.json. A figure that is missing or does not apply is NaN.
+/// A row of the sweep's table, in the units of summary.json. A figure that is missing or does not apply is
+/// NaN.
 struct SweepTableRow {
   static constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 

@@ -1,0 +1,193 @@
+#include "src/post/report/report.hpp"
+
+#include <fmt/core.h>
+
+#include "src/post/averages.hpp"
+#include "src/post/figures.hpp"
+#include "src/post/report/curve_plots.hpp"
+#include "src/post/report/field_plots.hpp"
+#include "src/post/report/loss_planes.hpp"
+#include "src/post/report/mesh_plots.hpp"
+#include "src/post/report/tables.hpp"
+#include "src/post/report/vortex_model.hpp"
+
+namespace bladerow {
+namespace {
+
+using plot::element;
+using plot::Html;
+using plot::Plot;
+using plot::svg_row;
+
+constexpr Vec2 half_page{440, 520};
+
+Html note(const std::string& text) { return element("p", text, "note"); }
+
+/// Each function gives the content of a section, or none if it does not apply.
+struct Sections {
+  const FlowFields& fields;
+  const Figures& figures;
+  const Scene& scene;
+  const Solution& solution = fields.solution();
+  bool flat = solution.mesh.front().two_dimensional();
+  bool annular = solution.mesh.front().annular;
+  bool machine = any_row_moves(solution.mesh);
+
+  /// Puts each row's content under its name, if there are several.
+  template <class Content>
+  Html for_each_row(const std::string& explanation, const Content& content) const {
+    Html html;
+    for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+      const Html own = content(row);
+      if (!own.empty() && solution.mesh.size() > 1) html += element("h3", solution.setup.rows[row].name);
+      html += own;
+    }
+    return html.empty() ? html : note(explanation) + html;
+  }
+
+  Html key_figures() const {
+    return report::figure_tables(solution, figures) +
+           note(fmt::format(
+               "Static pressure is area-averaged and the rest mass-averaged. Mass flow is for {}. Each "
+               "row's loss and turning are in its own frame. The flow is inviscid, so it has no profile "
+               "loss: what loss there is comes from shocks, mixing and the numerical method.",
+               annular ? "the whole annulus" : "one passage"));
+  }
+
+  Html surface() const {
+    return for_each_row(fmt::format("The upper side is that of greater {}. Anything beyond x / axial chord = "
+                                    "1 lies on the cusp added "
+                                    "to the trailing edge.",
+                                    annular ? "θ" : "y"),
+                        [&](std::size_t row) { return svg_row(report::surface_plots(solution, row)); });
+  }
+
+  Html blade_to_blade() const {
+    const auto at = [&](const std::string& field, double span) {
+      return report::field_plot(fields, field, {Cut::Kind::span, span}, half_page);
+    };
+    const std::string mach = machine ? "relative_mach" : "mach";
+    std::vector<Plot> plots;
+    double fastest_span = 0.5;
+    double fastest = 0;
+    for (const double span : annular ? std::vector{0.1, 0.5, 0.9} : std::vector{0.5}) {
+      const std::optional<plot::Shading>& shading = plots.emplace_back(at(mach, span)).shading;
+      const double peak = shading ? plot::value_range(shading->patches).high : 0;
+      if (peak > fastest) fastest_span = span;
+      fastest = std::max(fastest, peak);
+    }
+    report::share_colour_scale(plots);
+    const bool endwall_flow = !flat && !annular;
+    plots.push_back(at("schlieren", fastest_span));
+    plots.push_back(at("pressure", endwall_flow ? 0 : 0.5));
+    plots.push_back(at(machine ? "entropy" : "loss_coefficient", endwall_flow ? 0.1 : 0.5));
+    if (machine) {
+      plots.push_back(at("mach", 0.5));
+      plots.push_back(at("total_temperature", 0.5));
+    }
+    std::string explanation = fastest > 1
+                                  ? "The white line is at Mach 1. Shocks are the thin dark lines of the "
+                                    "schlieren view, and expansions its broad grey fans."
+                                  : "The flow here is subsonic, so the schlieren view has no shocks to show.";
+    if (annular)
+      explanation +=
+          " Each surface is unrolled so that angles are true, and lengths are true at its mean radius.";
+    if (solution.mesh.size() > 1) explanation += " Dashed lines are mixing planes.";
+    return note(explanation) + svg_row(plots);
+  }
+
+  Html meridional() const {
+    if (flat || (!annular && solution.mesh.size() == 1)) return {};
+    std::vector<Plot> plots;
+    for (const char* field : {machine ? "relative_mach" : "mach", "pressure", "total_pressure", "entropy"}) {
+      plots.push_back(report::field_plot(fields, field, {Cut::Kind::meridional}, half_page));
+    }
+    return note("Averages across the pitch: by area for static pressure, and by mass for the rest.") +
+           svg_row(plots);
+  }
+
+  Html secondary_flow() const {
+    if (flat) return {};
+    const report::Sheet inlet = report::mesh_plane_sheet(solution.mesh.front(), 0);
+    const std::string explanation = fmt::format(
+        "Colours are {}. Arrows are what is left of the velocity in the row's frame after taking away a "
+        "primary flow, "
+        "whose direction at each pitchwise position is {}.",
+        machine ? "the total pressure lost through entropy rise in the row, over its exit p₀ − p"
+                : "(p₀₁ − p₀) / (p₀₁ − p₂), with the free-stream p₀₁",
+        report::SecondaryFlow(solution, 0, inlet).description());
+    return for_each_row(explanation, [&](std::size_t row) {
+      const std::string& suction = figures.rows[row].suction_side;
+      const Html sides =
+          suction.empty()
+              ? Html()
+              : note(fmt::format("The suction surface is on the {}.", suction == "upper" ? "left" : "right"));
+      return sides + svg_row(report::loss_plane_plots(fields, row, figures.rows[row]));
+    });
+  }
+
+  Html view() const {
+    if (flat) return {};
+    return note(
+               "Drag or use the arrow keys to turn it, drag with Shift to move it, and click then scroll to "
+               "zoom. The "
+               "planes are ahead of the blade and at 35, 70 and 100 % axial chord, cut away where the loss "
+               "is below "
+               "the colour bar.") +
+           plot::model_viewer(report::vortex_model(fields, figures, scene));
+  }
+
+  Html spanwise() const {
+    if (flat) return {};
+    return for_each_row("Pitchwise mass averages.",
+                        [&](std::size_t row) { return svg_row(report::span_plots(solution, row)); });
+  }
+
+  Html convergence() const {
+    const Html plots = svg_row(report::convergence_plots(solution));
+    if (plots.empty()) return {};
+    return note(
+               "A work unit is one evaluation of the residual on the finest mesh. The axes are set to show "
+               "how each "
+               "figure settled, so its first swings may run off them.") +
+           plots;
+  }
+
+  Html mesh() const {
+    Html html =
+        note("A pale tip on a blade is the part of its cusp that lies beyond the trailing edge as given.");
+    for (const std::vector<Plot>& row : report::mesh_plots(solution.setup, solution.mesh))
+      html += svg_row(row);
+    return html;
+  }
+
+  Html resolved_case() const {
+    const Case& setup = solution.setup;
+    return report::run_table(solution) +
+           element("pre", setup.display_text.empty() ? setup.resolved_text : setup.display_text);
+  }
+};
+
+}  // namespace
+
+std::string report_html(const FlowFields& fields, const Figures& figures, const Scene& scene) {
+  const Sections make{fields, figures, scene};
+  return plot::page(fields.solution().setup.name, report::verdict(fields.solution(), figures, scene.warnings),
+                    {{"Key figures", make.key_figures()},
+                     {"Blade surface", make.surface()},
+                     {"Blade to blade", make.blade_to_blade()},
+                     {"Meridional view", make.meridional()},
+                     {"Loss and secondary flow", make.secondary_flow()},
+                     {"3D view", make.view()},
+                     {"Along the span", make.spanwise()},
+                     {"Convergence", make.convergence()},
+                     {"Mesh", make.mesh()},
+                     {"Case", make.resolved_case()}});
+}
+
+std::string report_html(const Solution& solution) {
+  const FlowFields fields(solution);
+  return report_html(fields, compute_figures(solution), make_scene(fields));
+}
+
+}  // namespace bladerow

@@ -1,0 +1,201 @@
+#include "src/post/report/sweep_report.hpp"
+
+#include <fmt/core.h>
+#include <fmt/ranges.h>
+
+#include <charconv>
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "io/plot/plot.hpp"
+
+namespace bladerow {
+namespace {
+
+using plot::element;
+using plot::Html;
+using plot::Plot;
+using Row = SweepTableRow;
+
+bool sound(const Row& row) { return row.status == "converged" || row.status == "completed"; }
+
+struct Figure {
+  std::string name;
+  std::string unit;
+  double Row::*value;
+  int decimals;  ///< negative for five significant figures
+
+  std::string label() const { return unit.empty() ? name : fmt::format("{} ({})", name, unit); }
+};
+
+/// A key's values along an axis: as numbers if all are numbers in one unit, else in the order first met.
+struct KeyAxis {
+  KeyAxis(const SweepTable& table, std::size_t key) : axis{table.keys[key]} {
+    std::optional<std::string> unit;
+    for (const Row& row : table.rows) {
+      const std::string& text = row.values.at(key);
+      double number = 0;
+      const auto [end, error] =
+          std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), text.data() + text.size(), number);
+      std::string rest(end, text.data() + text.size());
+      std::erase(rest, ' ');
+      numeric = numeric && error == std::errc() && std::isfinite(number) && rest == unit.value_or(rest);
+      unit = rest;
+      if (places.try_emplace(text, number).second) axis.names.push_back(text);
+    }
+    if (numeric) {
+      axis.names.clear();
+      if (unit && !unit->empty()) axis.label += " (" + *unit + ")";
+    }
+    for (std::size_t n = 0; n < axis.names.size(); ++n) places[axis.names[n]] = static_cast<double>(n);
+  }
+
+  plot::PlotAxis axis;
+  std::map<std::string, double> places;
+  bool numeric = true;
+};
+
+/// The points that differ only in one key, in order along it.
+struct Family {
+  std::string label;
+  std::vector<const Row*> rows;
+};
+
+std::vector<Family> families(const SweepTable& table, std::size_t key, const KeyAxis& along) {
+  std::vector<Family> all;
+  std::map<std::string, std::size_t> numbers;
+  for (const Row& row : table.rows) {
+    std::vector<std::string> others;
+    for (std::size_t n = 0; n < table.keys.size(); ++n) {
+      if (n != key) others.push_back(table.keys[n] + " = " + row.values.at(n));
+    }
+    const std::string label = fmt::format("{}", fmt::join(others, ", "));
+    const auto [entry, is_new] = numbers.try_emplace(label, all.size());
+    if (is_new) all.push_back({label});
+    all[entry->second].rows.push_back(&row);
+  }
+  for (Family& family : all) {
+    std::ranges::stable_sort(family.rows, {},
+                             [&](const Row* row) { return along.places.at(row->values[key]); });
+  }
+  return all;
+}
+
+/// Lines join the sound points of each family. The others are crosses, and break the line.
+template <class Place>
+Plot curves(Plot plot, const std::vector<Family>& all, bool joined, const Place& place) {
+  constexpr std::size_t most_colours = 7;
+  constexpr std::size_t most_labels = 12;
+  const bool scattered =
+      std::ranges::all_of(all, [](const Family& family) { return family.rows.size() == 1; });
+  plot::Curve unsound{{}, {plot::rgb(0xc0311a), 0}, "Not converged, or choked", plot::Marker::cross};
+  for (std::size_t n = 0; n < all.size(); ++n) {
+    const double share = static_cast<double>(n) / static_cast<double>(all.size());
+    const plot::Colour colour = scattered ? plot::series_colour(0)
+                                : all.size() > most_colours
+                                    ? plot::map_colour(plot::ColourMap::sequential, share)
+                                    : plot::series_colour(n);
+    const bool named = !scattered && (n % (1 + (all.size() - 1) / most_labels) == 0 || n + 1 == all.size());
+    plot::Curve& curve = plot.curves.emplace_back(
+        plot::Curve{{}, {colour, joined ? 1.6 : 0}, named ? all[n].label : "", plot::Marker::dot});
+    for (const Row* row : all[n].rows) {
+      const Vec2 point = place(*row);
+      curve.points.push_back(sound(*row) ? point : Vec2{Row::missing, Row::missing});
+      if (!sound(*row) && std::isfinite(point.x + point.y)) unsound.points.push_back(point);
+    }
+  }
+  if (!unsound.points.empty()) plot.curves.push_back(unsound);
+  plot.frame = {500, 300};
+  return plot;
+}
+
+Html point_table(const SweepTable& table, const std::vector<Figure>& figures) {
+  std::vector<std::vector<Html>> lines{{"Point"}};
+  for (const std::string& key : table.keys) lines[0].emplace_back(key);
+  lines[0].emplace_back("Status");
+  for (const Figure& figure : figures) lines[0].emplace_back(figure.label());
+  Html failures;
+  for (const Row& row : table.rows) {
+    const std::string number = std::to_string(lines.size());
+    std::vector<Html> line{row.report.empty() ? Html(number) : plot::file_link(row.report, number)};
+    line.insert(line.end(), row.values.begin(), row.values.end());
+    line.push_back(element("span", row.status, sound(row) ? "" : "failed"));
+    for (const Figure& figure : figures) {
+      const double value = row.*figure.value;
+      line.emplace_back(figure.decimals < 0 ? plot::significant(value, 5)
+                                            : plot::fixed(value, figure.decimals));
+    }
+    lines.push_back(line);
+    if (!sound(row) && !row.message.empty())
+      failures += element("p", "Point " + number + ": " + row.message, "note");
+  }
+  return plot::table(lines) + failures;
+}
+
+Html tally(const SweepTable& table) {
+  std::map<std::string, int> counts;
+  for (const Row& row : table.rows) ++counts[row.status];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, status));
+  return element(
+      "p",
+      element("b", fmt::format("{} point{}", table.rows.size(), table.rows.size() == 1 ? "" : "s")) +
+          fmt::format("{}{}.", parts.empty() ? "" : ": ", fmt::join(parts, ", ")),
+      std::ranges::all_of(table.rows, sound) ? "good" : "caution");
+}
+
+}  // namespace
+
+std::string sweep_report_html(const SweepTable& table) {
+  const auto given = [&](const Figure& figure) {
+    return std::ranges::any_of(table.rows, [&](const Row& row) { return std::isfinite(row.*figure.value); });
+  };
+  const Figure flow{"Mass flow", table.mass_flow_unit, &Row::mass_flow, -1};
+  const Figure ratio{"Total pressure ratio", "", &Row::total_pressure_ratio, 5};
+  const Figure efficiency{"Isentropic efficiency", "", &Row::isentropic_efficiency, 4};
+  std::vector<Figure> figures{flow,
+                              {"Exit angle", "deg", &Row::exit_angle, 2},
+                              {"Loss coefficient", "", &Row::loss_coefficient, 4},
+                              ratio,
+                              efficiency};
+  std::erase_if(figures, std::not_fn(given));
+
+  std::vector<plot::Section> sections;
+  // A speed line runs along the outlet condition, or failing that the key with the most values.
+  std::vector<Family> speed_lines;
+  std::size_t best_rank = 0;
+  for (std::size_t key = 0; key < table.keys.size(); ++key) {
+    const KeyAxis along(table, key);
+    if (along.places.size() < 2 && table.rows.size() > 1) continue;
+    const std::vector<Family> all = families(table, key, along);
+    std::vector<Plot> plots;
+    plots.reserve(figures.size());
+    for (const Figure& figure : figures) {
+      plots.push_back(
+          curves({figure.name, along.axis, {figure.label()}}, all, along.numeric, [&](const Row& row) {
+            return Vec2{along.places.at(row.values[key]), row.*figure.value};
+          }));
+    }
+    sections.push_back({"Against " + table.keys[key], plot::svg_row(plots)});
+    const std::size_t rank =
+        along.places.size() + (table.keys[key].starts_with("outlet.") ? table.rows.size() : 0);
+    if (rank > best_rank) speed_lines = all;
+    best_rank = std::max(best_rank, rank);
+  }
+  if (given(efficiency)) {
+    std::vector<Plot> plots;
+    for (const Figure& figure : {ratio, efficiency}) {
+      plots.push_back(
+          curves({figure.name, {flow.label()}, {figure.label()}}, speed_lines, true, [&](const Row& row) {
+            return Vec2{row.mass_flow, row.*figure.value};
+          }));
+    }
+    sections.insert(sections.begin(), {"Speed lines", plot::svg_row(plots)});
+  }
+  sections.push_back({"Points", point_table(table, figures)});
+  return plot::page("Sweep of " + table.name, tally(table), sections);
+}
+
+}  // namespace bladerow
