@@ -6,7 +6,7 @@ namespace bladerow::cgns {
 namespace {
 
 std::recursive_mutex& library_mutex() {
-  // HDF5's own clean-up at exit crashes after a file has failed to close, as on a full disk.
+  // HDF5's own clean-up at exit crashes on a file that cannot be closed, as on a full disk.
   [[maybe_unused]] static const herr_t once = H5dont_atexit();
   static std::recursive_mutex mutex;
   return mutex;

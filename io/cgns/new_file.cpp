@@ -1,5 +1,6 @@
 #include "io/cgns/new_file.hpp"
 
+#include <cgns_io.h>
 #include <cgnslib.h>
 
 #include <algorithm>
@@ -15,6 +16,13 @@ std::filesystem::path folder_of(const std::filesystem::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
+/// HDF5 leaves a dangling file in its tables if it fails to close one, and no later file in the process can
+/// be written. So a file is closed only after this has worked, when closing needs no more room.
+bool flushed(int file) {
+  int lower = 0;
+  return cg_get_cgio(file, &lower) == CG_OK && cgio_flush_to_disk(lower) == CGIO_ERR_NONE;
+}
+
 }  // namespace
 
 NewFile::NewFile(std::filesystem::path path)
@@ -28,7 +36,15 @@ NewFile::NewFile(std::filesystem::path path)
 }
 
 NewFile::~NewFile() {
-  if (number_ != 0) cg_close(number_);
+  if (number_ == 0) return;
+  // An unfinished file is of no use, and gives its room back even if it has to stay open.
+  const auto empty = [&] {
+    std::error_code ignored;
+    std::filesystem::resize_file(path_, 0, ignored);
+  };
+  if (!flushed(number_)) empty();
+  if (flushed(number_)) cg_close(number_);
+  empty();
 }
 
 void NewFile::check(int status) const {
@@ -64,6 +80,9 @@ void NewFile::write_scalar(const std::string& parent, const char* name, double v
   tag(parent + '/' + name, exponents);
 }
 
-void NewFile::close() { check(cg_close(std::exchange(number_, 0))); }
+void NewFile::close() {
+  check(flushed(number_) ? CG_OK : CG_ERROR);
+  check(cg_close(std::exchange(number_, 0)));
+}
 
 }  // namespace bladerow::cgns

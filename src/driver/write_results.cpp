@@ -4,7 +4,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <chrono>
 #include <future>
 
 #include "io/result_folder.hpp"
@@ -12,6 +11,7 @@
 #include "io/summary.hpp"
 #include "io/view_script.hpp"
 #include "mesh/errors.hpp"
+#include "src/driver/stopwatch.hpp"
 #include "src/post/averages.hpp"
 #include "src/post/figures.hpp"
 #include "src/post/scene.hpp"
@@ -21,13 +21,8 @@ namespace bladerow {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 constexpr int most_passages = 999;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 /// Writes a flow file, beside the caller's other work if it may use several threads.
 std::future<void> start_flow_file(const fs::path& file, const FlowFields& fields, cgns::Content content,
@@ -122,12 +117,12 @@ void check_output(const Case& setup, const fs::path& folder) {
 }
 
 WrittenResults write_results(const Solution& solution, const fs::path& folder) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch clock;
   const RunRecord& record = solution.record;
   const OutputInput& output = solution.setup.output;
   if (record.status == Status::diverged) {
     write_alone(solution, folder, result_file::diverged);
-    return {{}, {result_file::diverged}, {}, record.total_seconds + seconds_since(start)};
+    return {{}, {result_file::diverged}, {}, record.total_seconds + clock.seconds()};
   }
 
   WrittenResults written{compute_figures(solution)};
@@ -144,7 +139,7 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder) {
   staged.flush();
 
   // The summary takes its name last, so whoever waits for it finds the rest in place.
-  written.total_seconds = record.total_seconds + seconds_since(start);
+  written.total_seconds = record.total_seconds + clock.seconds();
   write_file(staged.add(result_file::summary),
              {summary_json(solution, written.figures, written.total_seconds)});
   if (commit_result(staged, record.status == Status::converged)) {
@@ -170,7 +165,7 @@ void write_mesh(const Case& setup, const Mesh& mesh, const fs::path& folder) {
 
 WrittenResults write_post(const Solution& solution, const fs::path& stored, const fs::path& folder,
                           const PostOptions& options) {
-  const Clock::time_point start = Clock::now();
+  const Stopwatch clock;
   if (options.passages < 1 || options.passages > most_passages) {
     throw InputError(
         fmt::format("the number of passages must be from 1 to {}, not {}", most_passages, options.passages));
@@ -190,7 +185,7 @@ WrittenResults write_post(const Solution& solution, const fs::path& stored, cons
   if (flow_file.valid()) flow_file.get();
   staged.commit();
   written.files = staged.names();
-  written.total_seconds = solution.record.total_seconds + seconds_since(start);
+  written.total_seconds = solution.record.total_seconds + clock.seconds();
   return written;
 }
 

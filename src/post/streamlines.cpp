@@ -25,6 +25,10 @@ double cells_between(const Block& block, const Place& from, const Place& to) {
   return most;
 }
 
+bool is_past_an_end(const Place& place) {
+  return place.zone == Place::Zone::upstream || place.zone == Place::Zone::downstream;
+}
+
 class Tracer {
  public:
   Tracer(const FlowFields& fields, const TraceOptions& options)
@@ -83,19 +87,30 @@ class Tracer {
     return moved(1.0 / 6, first + 2.0 * (second + third) + fourth);
   }
 
+  /// Shortens a step that runs past the row's inlet or outlet, so that it ends there.
+  Place advance_to_end(const Station& from, double distance) const {
+    double short_of = 0;
+    for (int halving = 0; halving < 20; ++halving) {
+      const double middle = (short_of + distance) / 2;
+      (is_past_an_end(advance(from, middle)) ? distance : short_of) = middle;
+    }
+    return advance(from, distance);
+  }
+
   /// Appends the stations after `here`, with the flow (1) or against it (-1).
   void follow(Station here, double sense, std::vector<Station>& path) const {
     double left = options_.length.value_or(8 * size_);
     double step = 1e-4 * size_;
     for (int count = 0; count < most_steps_ && left > 0; ++count) {
       step = std::min(step, left);
-      const Place next = advance(here, sense * step);
+      Place next = advance(here, sense * step);
       const double cells = cells_between(solution_.mesh[here.row], here.place, next);
       if (cells > 1) {
         step /= 2;
         continue;
       }
-      const bool leaves = next.zone == Place::Zone::upstream || next.zone == Place::Zone::downstream;
+      const bool leaves = is_past_an_end(next);
+      if (leaves) next = advance_to_end(here, sense * step);
       const double moved = norm(position({here.row, next}) - position(here));
       if (!leaves && !(moved > 0.01 * step)) return;  // held at a stagnation point
       here.place = next;
