@@ -14,6 +14,7 @@
 #include "src/driver/stopwatch.hpp"
 #include "src/post/averages.hpp"
 #include "src/post/figures.hpp"
+#include "src/post/report/report.hpp"
 #include "src/post/scene.hpp"
 #include "src/post/stored_fields.hpp"
 
@@ -103,6 +104,19 @@ void write_tables(StagedFiles& staged, const Solution& solution) {
   write_file(staged.add(result_file::history), {history_csv(solution.record.history)});
 }
 
+/// A flow that cannot be drawn must not cost the user the solution.
+void write_report_or_warn(StagedFiles& staged, const FlowFields& fields, Figures& figures,
+                          const Scene& scene) {
+  std::string page;
+  try {
+    page = report_html(fields, figures, scene);
+  } catch (const std::exception& error) {
+    figures.warnings.push_back(fmt::format("there is no {}: {}", result_file::report, error.what()));
+    return;
+  }
+  write_file(staged.add(result_file::report), {page});
+}
+
 void write_alone(const Solution& solution, const fs::path& folder, const char* name) {
   StagedFiles staged(folder);
   write_flow_file(staged.add(name), FlowFields(solution), cgns::Content::solution, FieldSet::basic);
@@ -135,6 +149,7 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder) {
   write_tables(staged, solution);
   const Scene scene = output.fields || output.report ? scene_with_warnings(fields, written.figures) : Scene();
   if (output.fields) write_drawings(staged, solution, written.figures, scene, result_file::solution, 1);
+  if (output.report) write_report_or_warn(staged, fields, written.figures, scene);
   if (flow_file.valid()) flow_file.get();
   staged.flush();
 
@@ -182,6 +197,7 @@ WrittenResults write_post(const Solution& solution, const fs::path& stored, cons
   }
   const Scene scene = scene_with_warnings(fields, written.figures);
   write_drawings(staged, solution, written.figures, scene, shown, options.passages);
+  if (solution.setup.output.report) write_report_or_warn(staged, fields, written.figures, scene);
   if (flow_file.valid()) flow_file.get();
   staged.commit();
   written.files = staged.names();

@@ -57,6 +57,12 @@ TEST(Results, AreTheFilesThatTheCaseAsksFor) {
                   .starts_with("span,flow_angle,total_pressure,total_temperature,mach,loss_coefficient"));
   EXPECT_TRUE(contains(contents(scratch / "a/history.csv"), "\n10,15.25,0.1,1,2,-60,0.01,0.99,\n"));
 
+  Solution reported = example(Kind::stage);
+  reported.setup.output = {.fields = false, .report = true};
+  write_results(reported, scratch / "reported");
+  EXPECT_EQ(names_in(scratch / "reported"),
+            (Names{"summary.json", "surface.csv", "span.csv", "history.csv", "report.html"}));
+
   Solution bare = example(Kind::flat);
   bare.setup.output.fields = false;
   write_results(bare, scratch / "b");
