@@ -57,15 +57,17 @@ Range value_range(const std::vector<Patch>& patches, double dropped_share) {
   std::vector<std::pair<double, double>> areas;
   double total = 0;
   for (const Patch& patch : patches) {
+    std::vector<double> around(patch.points.size());
     for_each_cell(patch, [&](const std::array<int, 4>& corners) {
       const auto [a, b, c, d] = corners;
-      const double value = (patch.values[a] + patch.values[b] + patch.values[c] + patch.values[d]) / 4;
-      const double area =
-          std::abs(cross(patch.points[a] - patch.points[c], patch.points[b] - patch.points[d]));
-      if (!std::isfinite(value + area)) return;
-      areas.emplace_back(value, area);
-      total += area;
+      const double area = cross(patch.points[a] - patch.points[c], patch.points[b] - patch.points[d]);
+      for (const int corner : corners) around[corner] += std::abs(area);
     });
+    for (std::size_t n = 0; n < around.size(); ++n) {
+      if (!std::isfinite(patch.values[n] + around[n])) continue;
+      areas.emplace_back(patch.values[n], around[n]);
+      total += around[n];
+    }
   }
   std::ranges::sort(areas);
   Range kept;

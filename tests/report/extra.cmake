@@ -1,0 +1,1 @@
+target_sources(test_report PRIVATE output/examples.cpp)
