@@ -14,10 +14,13 @@ namespace {
 // der Walt and Eric Firing.
 constexpr std::uint32_t viridis[] = {0x440154, 0x482475, 0x414487, 0x355f8d, 0x2a788e, 0x21918c,
                                      0x22a884, 0x44bf70, 0x7ad151, 0xbddf26, 0xfde725};
-constexpr std::uint32_t magma[] = {0xfcfdbf, 0xfddea0, 0xfebf84, 0xfe9e6c, 0xf97b5d, 0xec5860, 0xcf4170, 0xaa337d, 0x842681, 0x5f187f, 0x3b0f70};
+constexpr std::uint32_t magma[] = {0xfcfdbf, 0xfddea0, 0xfebf84, 0xfe9e6c, 0xf97b5d, 0xec5860,
+                                   0xcf4170, 0xaa337d, 0x842681, 0x5f187f, 0x3b0f70};
 // CIE lightness 35, 50, 65, 80 and 95 on each side.
-constexpr std::uint32_t blue_to_red[] = {0x1d5298, 0x4b78bb, 0x7ca0d5, 0xb4c8e7, 0xf1f1f1, 0xeebbb1, 0xde8677, 0xc45246, 0x9f1c20};
-constexpr std::uint32_t white_to_black[] = {0xffffff, 0xc6c6c6, 0x919191, 0x5e5e5e, 0x303030, 0x000000};
+constexpr std::uint32_t blue_to_red[] = {0x1d5298, 0x4b78bb, 0x7ca0d5, 0xb4c8e7, 0xf1f1f1,
+                                         0xeebbb1, 0xde8677, 0xc45246, 0x9f1c20};
+constexpr std::uint32_t white_to_black[] = {0xffffff, 0xe2e2e2, 0xc6c6c6, 0xababab, 0x919191, 0x777777,
+                                            0x5e5e5e, 0x474747, 0x303030, 0x1b1b1b, 0x000000};
 
 std::span<const std::uint32_t> samples(ColourMap map) {
   if (map == ColourMap::sequential) return viridis;
