@@ -8,6 +8,41 @@
 #include "mesh/errors.hpp"
 
 namespace bladerow {
+namespace {
+
+std::vector<LoftLine> loft_lines(const BladeStack& stack, const FlowPath& path, int parts) {
+  std::vector<LoftLine> lines;
+  for (int n = 0; n <= parts; ++n) lines.emplace_back(stack, path, (1 - std::cos(180 * degree * n / parts)) / 2);
+  return lines;
+}
+
+UnrolledSection unroll(const BladeStack& stack, const FlowPath& path, const std::vector<LoftLine>& lines,
+                       double span_fraction) {
+  const int parts = static_cast<int>(lines.size()) - 1;
+  std::vector<Station> stations;
+  stations.reserve(lines.size());
+  for (const LoftLine& line : lines) stations.push_back(line.at(span_fraction));
+  const auto meridional = [&](int from, int to) {
+    return Vec2{stations[to].x - stations[from].x, stations[to].height - stations[from].height};
+  };
+  const double arm = path.arm(stations[parts / 2].height);
+  Section section;
+  double distance = stations.front().x;
+  for (int n = 0; n <= parts; ++n) {
+    distance += norm(meridional(std::max(n - 1, 0), n));
+    section.upper.push_back({distance, arm * stations[n].upper});
+    section.lower.push_back({distance, arm * stations[n].lower});
+  }
+  const Vec2 slopes = edge_slopes(stack, path, stations.front(), stations.back());
+  const auto angle = [&](double slope, int edge, Vec2 along) {
+    return std::atan(slope * path.arm(stations[edge].height) * along.x / norm(along));
+  };
+  section.inlet_angle = angle(slopes.x, 0, meridional(0, parts / 6));
+  section.exit_angle = angle(slopes.y, parts, meridional(parts - parts / 6, parts));
+  return {std::move(section), arm};
+}
+
+}  // namespace
 
 LoftLine::LoftLine(const BladeStack& stack, const FlowPath& path, double chord_fraction)
     : stack_(stack), path_(path), least_thickness_(std::numeric_limits<double>::max()) {
@@ -73,6 +108,10 @@ Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& l
   return {Spline(std::move(inlet))(leading.height), Spline(std::move(exit))(trailing.height)};
 }
 
+UnrolledSection unrolled_section(const BladeStack& stack, const FlowPath& path, double span_fraction) {
+  return unroll(stack, path, loft_lines(stack, path, 4000), span_fraction);
+}
+
 std::vector<SectionFacts> loft_facts(const BladeStack& stack, const FlowPath& path, double pitch,
                                      const std::vector<double>& span_fractions) {
   std::vector<SectionFacts> facts(span_fractions.size());
@@ -85,35 +124,13 @@ std::vector<SectionFacts> loft_facts(const BladeStack& stack, const FlowPath& pa
     }
     return facts;
   }
-  constexpr int parts = 95;
-  std::vector<LoftLine> lines;
-  for (int n = 0; n <= parts; ++n)
-    lines.emplace_back(stack, path, (1 - std::cos(180 * degree * n / parts)) / 2);
+  const std::vector<LoftLine> lines = loft_lines(stack, path, 95);
 #pragma omp parallel for if (facts.size() > 64)
   for (std::size_t k = 0; k < facts.size(); ++k) {
-    std::vector<Station> stations;
-    for (const LoftLine& line : lines) stations.push_back(line.at(span_fractions[k]));
-    const auto meridional = [&](int from, int to) {
-      return Vec2{stations[to].x - stations[from].x, stations[to].height - stations[from].height};
-    };
-    // The surface unrolled: meridional distance against pitchwise distance at the mean radius.
-    const double arm = path.arm(stations[parts / 2].height);
-    Section section;
-    double distance = 0;
-    for (int n = 0; n <= parts; ++n) {
-      distance += norm(meridional(std::max(n - 1, 0), n));
-      section.upper.push_back({distance, arm * stations[n].upper});
-      section.lower.push_back({distance, arm * stations[n].lower});
-    }
-    const Vec2 slopes = edge_slopes(stack, path, stations.front(), stations.back());
-    const auto angle = [&](double slope, int edge, Vec2 along) {
-      return std::atan(slope * path.arm(stations[edge].height) * along.x / norm(along));
-    };
-    section.inlet_angle = angle(slopes.x, 0, meridional(0, parts / 6));
-    section.exit_angle = angle(slopes.y, parts, meridional(parts - parts / 6, parts));
-    facts[k] = section_facts(section, pitch * arm);
-    facts[k].leading_x = stations.front().x;
-    facts[k].trailing_x = stations.back().x;
+    const UnrolledSection unrolled = unroll(stack, path, lines, span_fractions[k]);
+    facts[k] = section_facts(unrolled.section, pitch * unrolled.arm);
+    facts[k].leading_x = lines.front().at(span_fractions[k]).x;
+    facts[k].trailing_x = lines.back().at(span_fractions[k]).x;
   }
   return facts;
 }

@@ -36,6 +36,13 @@ class LoftLine {
 Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& leading,
                  const Station& trailing);
 
+/// The blade on one spanwise surface, as meridional distance against pitchwise distance at the mean radius.
+struct UnrolledSection {
+  Section section;  ///< starting at the leading edge's x
+  double arm = 1;   ///< that radius; 1 in a linear cascade
+};
+UnrolledSection unrolled_section(const BladeStack& stack, const FlowPath& path, double span_fraction);
+
 /// Facts of the blade on the surfaces at these fractions of the span. `pitch` is in m, or rad in an annulus.
 std::vector<SectionFacts> loft_facts(const BladeStack& stack, const FlowPath& path, double pitch,
                                      const std::vector<double>& span_fractions);

@@ -109,7 +109,7 @@ FittedOutline fit_outline(const Outline& outline) {
     return fitted;
   }
   // Facets and digitising errors run over several points, and show better when some are skipped.
-  const double roughness = std::max(noise, scatter(loop, 2));
+  const double roughness = std::max({noise, scatter(loop, 2), scatter(loop, std::clamp(static_cast<int>(loop.size()) / 100, 2, 4))});
   for (Piece& piece : split_at(loop, corners)) {
     if (outline.fit == Fit::smooth) {
       fitted.deviation = std::max(fitted.deviation, fair(piece.points, piece.overlap, roughness, size));

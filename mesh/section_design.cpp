@@ -87,8 +87,8 @@ struct Thickness {
 
   double operator()(double s) const {
     const double t = 1 - s;
-    const double body = 3 * s * t * (t * std::lerp(0.9, 1.5, turbine) + s * std::lerp(1.25, 0.1, turbine)) +
-                        s * s * s * std::lerp(0.9, 0.25, turbine);
+    const double body = 3 * s * t * (t * std::lerp(0.9, 1.5, turbine) + s * std::lerp(1.25, 0.25, turbine)) +
+                        s * s * s * std::lerp(0.9, 0.28, turbine);
     return std::sqrt(s) * t * (std::sqrt(2 * nose) * t * t * t + fullness * body) + s * tail;
   }
   double greatest() const {

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <functional>
+
+#include "io/case_reader.hpp"
+#include "mesh/quality.hpp"
+#include "src/cli/console.hpp"
+#include "src/cli/options.hpp"
+#include "src/cli/run_display.hpp"
+
+namespace bladerow::cli {
+namespace {
+
+using Table = std::vector<std::vector<std::string>>;
+
+/// One spanwise mesh surface of a row.
+struct Cut {
+  SectionFacts facts;
+  double pitch = 0;
+  double blade_speed = 0;
+  double span = 0;
+};
+
+Cut cut_at(const BlockPlan& plan, double wanted_span) {
+  const Block& frame = plan.frame;
+  const int middle = (frame.blade.leading + frame.blade.trailing) / 2;
+  const double bottom = plan.line(middle, 0).height;
+  const double height = plan.line(middle, frame.shape.nk - 1).height - bottom;
+  const auto span = [&](int k) { return height > 0 ? (plan.line(middle, k).height - bottom) / height : 0.5; };
+  int k = 0;
+  while (k + 1 < frame.shape.nk && span(k) + span(k + 1) < 2 * wanted_span) ++k;
+  return {frame.sections[k], frame.pitch * plan.path.arm(plan.line(middle, k).height),
+          frame.speed * plan.path.arm(plan.line(frame.blade.leading, k).height), span(k)};
+}
+
+/// Only the first row's inflow is known before solving, and a rotor's not without the axial speed.
+template <class Add>
+void add_inflow(const InletInput& inlet, bool moving, const Add& add) {
+  Polyline angles;
+  for (std::size_t n = 0; n < inlet.profile.flow_angle.size(); ++n) {
+    angles.push_back({inlet.profile.span[n], inlet.profile.flow_angle[n]});
+  }
+  if (angles.empty()) angles = {{0, inlet.flow_angle}};
+  if (!inlet.profile.tangential_velocity.empty()) return;
+  if (!moving && !inlet.tangential_velocity) {
+    add("incidence", "deg", 2, [&](const Cut& cut) {
+      const double sense = cut.facts.exit_metal_angle > cut.facts.inlet_metal_angle ? -1 : 1;
+      return sense * (ordinate(angles, cut.span) - cut.facts.inlet_metal_angle) / degree;
+    });
+    return;
+  }
+  add("axial speed for no incidence", "m/s", 1, [&](const Cut& cut) {
+    const double swirl_slope = inlet.tangential_velocity ? 0 : std::tan(ordinate(angles, cut.span));
+    const double speed = (inlet.tangential_velocity.value_or(0) - cut.blade_speed) /
+                         (std::tan(cut.facts.inlet_metal_angle) - swirl_slope);
+    return speed > 0 ? speed : no_figure;
+  });
+}
+
+void say_blade(const Case& setup, std::size_t row, const BlockPlan& plan) {
+  const bool varies = setup.passage.annular() || std::holds_alternative<StackedLoops>(setup.rows[row].blade) ||
+                      std::holds_alternative<StackedDesigns>(setup.rows[row].blade);
+  Table table = {{"Blade of " + setup.rows[row].name, ""}};
+  std::vector<Cut> cuts = {cut_at(plan, 0.5)};
+  if (varies) {
+    cuts = {cut_at(plan, 0), cuts.front(), cut_at(plan, 1)};
+    table.front().insert(table.front().end(), {"hub", "mid-span", "casing"});
+  }
+  const auto add = [&](const char* name, const char* unit, int decimals, const std::function<double(const Cut&)>& figure) {
+    table.push_back({name, unit});
+    for (const Cut& cut : cuts) table.back().push_back(fixed(figure(cut), decimals));
+  };
+  add("chord", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.chord; });
+  add("axial chord", "mm", 3, [](const Cut& cut) { return 1e3 * (cut.facts.trailing_x - cut.facts.leading_x); });
+  add("pitch", "mm", 3, [](const Cut& cut) { return 1e3 * cut.pitch; });
+  add("throat", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.throat; });
+  add("acos(throat / pitch)", "deg", 2, [](const Cut& cut) { return std::acos(cut.facts.throat / cut.pitch) / degree; });
+  add("inlet metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.inlet_metal_angle / degree; });
+  add("exit metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.exit_metal_angle / degree; });
+  add("turning", "deg", 2,
+      [](const Cut& cut) { return std::abs(cut.facts.exit_metal_angle - cut.facts.inlet_metal_angle) / degree; });
+  if (plan.frame.speed != 0) add("blade speed", "m/s", 1, [](const Cut& cut) { return cut.blade_speed; });
+  if (row == 0) add_inflow(setup.inlet, plan.frame.speed != 0, add);
+  say();
+  say_table(table, 2);
+}
+
+void say_quality(const std::string& name, const BlockPlan& plan) {
+  const MeshQuality quality = mesh_quality(plan);
+  const auto worst = [](const char* label, const char* unit, double scale, const WorstCell& cell) {
+    const auto [x, y, z] = cell.position;
+    return std::vector<std::string>{label, unit, fixed(cell.value / scale, 2),
+                                    fmt::format("{}, {}, {}", cell.i, cell.j, cell.k),
+                                    fmt::format("{:.4g}, {:.4g}, {:.4g}", x, y, z)};
+  };
+  say();
+  say_table({{"Cells of " + name, "", "", "at i, j, k", "x, y, z in m"},
+             worst("worst skew", "deg", degree, quality.skew),
+             {"mean skew", "deg", fixed(quality.mean_skew / degree, 2)},
+             worst("worst stretching", "", 1, quality.stretching),
+             worst("worst aspect ratio", "", 1, quality.aspect)},
+            2);
+  const Block& frame = plan.frame;
+  const int along = frame.blade.trailing - frame.blade.leading;
+  say(fmt::format("  The mesh runs from x = {:.5g} to {:.5g} m{}.", plan.line(0, 0).x, plan.line(frame.shape.ni - 1, 0).x,
+                  along > 0 ? fmt::format(", with the blade from i = {} to {}", frame.blade.leading, frame.blade.trailing) : ""));
+  if (quality.folded_cells > 0) warn(fmt::format("{}: {} cells are inside out.", name, quality.folded_cells));
+  if (along > 0 && along < 24) {
+    warn(fmt::format("{}: only {} cells lie along the blade, too few to trust the answer. Raise mesh.nodes.", name, along));
+  }
+}
+
+std::string megabytes(std::size_t bytes) { return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6); }
+
+int check_case(const Arguments& arguments) {
+  const Case setup = read_case(arguments.operands[0], arguments.all("set"));
+  const BackendChoice choice = choose_backend(backend_options(arguments));
+  const MeshPlan plan = plan_mesh(setup);
+  BuiltMesh outline{{}, plan.notes, plan.warnings};
+  for (const BlockPlan& block : plan.blocks) outline.mesh.push_back(block.frame);
+  say_case(setup, outline);
+  for (std::size_t row = 0; row < plan.blocks.size(); ++row) {
+    if (!plan.blocks[row].frame.sections.empty()) say_blade(setup, row, plan.blocks[row]);
+  }
+  require_memory(setup, choice);
+  for (std::size_t row = 0; row < plan.blocks.size(); ++row) say_quality(setup.rows[row].name, plan.blocks[row]);
+  say();
+  say_backend(choice);
+  const MemoryNeed need = memory_needed(setup, choice);
+  say(fmt::format("Memory needed: {}{}", megabytes(need.host),
+                  need.device > 0 ? ", and " + megabytes(need.device) + " on the GPU" : ""));
+  say("Angles are from the axial direction towards +y or +theta; positive incidence adds to the turning.");
+  say("The case is valid.");
+  return exit_code::done;
+}
+
+}  // namespace
+
+Command check_command() {
+  return {.name = "check",
+          .operands = "CASE",
+          .summary = "validate a case and describe its blades and mesh",
+          .details = "Reads the case, then prints each blade's chord, throat, metal angles and incidence, the quality "
+                     "of the cells and the memory that a run needs. It writes nothing.",
+          .options = shared_options({"set", "backend", "precision", "quiet"}),
+          .run = check_case};
+}
+
+}  // namespace bladerow::cli
