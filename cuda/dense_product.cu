@@ -33,7 +33,8 @@ struct DenseProduct::Buffers {
   thrust::device_vector<double> product;
 };
 
-DenseProduct::DenseProduct(std::span<const double> matrix, int columns) : buffers_(std::make_unique<Buffers>()) {
+DenseProduct::DenseProduct(std::span<const double> matrix, int columns)
+    : buffers_(std::make_unique<Buffers>()) {
   with_thrust("storing a matrix", [&] {
     buffers_->matrix.assign(matrix.data(), matrix.data() + matrix.size());
     buffers_->vector.resize(columns);
@@ -52,7 +53,8 @@ void DenseProduct::multiply(std::span<const double> vector, std::span<double> pr
                                                          static_cast<int>(buffers_->vector.size()));
   }
   check(cudaGetLastError(), "starting a matrix product");
-  check(cudaMemcpy(product.data(), output, product.size_bytes(), cudaMemcpyDeviceToHost), "multiplying by a matrix");
+  check(cudaMemcpy(product.data(), output, product.size_bytes(), cudaMemcpyDeviceToHost),
+        "multiplying by a matrix");
 }
 
 }  // namespace bladerow::cuda

@@ -78,14 +78,7 @@ void keep_as_previous(const fs::path& folder, const Names& names) {
   replace_result(previous, result_in(previous.folder()));
 }
 
-}  // namespace
-
-std::string result_file::isosurface(std::string_view field, int number) {
-  return fmt::format("{}{}{}{}", isosurface_start, field, number > 1 ? fmt::format("-{}", number) : "",
-                     isosurface_end);
-}
-
-bool commit_result(StagedFiles& staged, bool converged) {
+bool commit_keeping_better(StagedFiles& staged, bool converged) {
   staged.flush();
   const fs::path& folder = staged.folder();
   const Names old = result_in(folder);
@@ -93,9 +86,23 @@ bool commit_result(StagedFiles& staged, bool converged) {
   const bool keep = !old.empty() && (!converged || loses_flow) && holds_converged(folder);
   if (keep) keep_as_previous(folder, old);
   replace_result(staged, old);
+  return keep;
+}
+
+}  // namespace
+
+std::string result_file::isosurface(std::string_view field, int number) {
+  return fmt::format("{}{}{}{}", isosurface_start, field, number > 1 ? fmt::format("-{}", number) : "",
+                     isosurface_end);
+}
+
+bool commit_estimate(StagedFiles& staged) { return commit_keeping_better(staged, false); }
+
+bool commit_result(StagedFiles& staged, bool converged) {
+  const bool keep = commit_keeping_better(staged, converged);
   std::error_code ignored;
   for (const char* name : {result_file::checkpoint, result_file::diverged})
-    fs::remove(folder / name, ignored);
+    fs::remove(staged.folder() / name, ignored);
   return keep;
 }
 

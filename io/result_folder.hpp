@@ -34,4 +34,7 @@ std::string isosurface(std::string_view field, int number);
 /// previous/: then the answer is true. Files that no run writes are never touched.
 bool commit_result(StagedFiles& staged, bool converged);
 
+/// The same for a panel solution, which ranks as unconverged and leaves any checkpoint alone.
+bool commit_estimate(StagedFiles& staged);
+
 }  // namespace bladerow

@@ -167,7 +167,7 @@ std::optional<Status> read_summary_status(const std::filesystem::path& file) {
   std::ifstream in(file);
   const Json summary = Json::parse(in, nullptr, false);
   const auto status = summary.find("status");
-  if (status == summary.end() || !status->is_string()) return std::nullopt;
+  if (status == summary.end() || !status->is_string() || summary.contains("method")) return std::nullopt;
   return status_named(status->get<std::string>());
 }
 

@@ -97,6 +97,52 @@ double blunt_depth(const Section& section, const Edge& edge, double size) {
   return depth;
 }
 
+/// The camber line's angle against distance from the nose, from circles that touch `side` and `opposite`.
+/// `sign` is 1 if `side` is the upper one.
+void add_camber_samples(const Polyline& side, const Polyline& opposite, double sign, Vec2 nose, double size,
+                        Polyline& samples) {
+  const std::vector<double> along = arc_lengths(side);
+  for (int sample = 1; sample <= 40; ++sample) {
+    const std::size_t n = std::ranges::lower_bound(along, 0.01 * sample * size) - along.begin();
+    if (n + 1 >= side.size()) return;
+    const Vec2 tangent = unit(side[n + 1] - side[n - 1]);
+    const Vec2 inward = sign * Vec2{tangent.y, -tangent.x};
+    double radius = size;
+    Vec2 across;
+    for (std::size_t m = 1; m < opposite.size() && opposite[m - 1].x < side[n].x + 2 * radius; ++m) {
+      // A circle touches a straight segment where the bisector of the two normals meets it.
+      const Vec2 step = opposite[m] - opposite[m - 1];
+      const Vec2 direction = unit(step);
+      const Vec2 contact = sign * Vec2{direction.y, -direction.x} + inward;
+      const double share = cross(side[n] - opposite[m - 1], contact) / cross(step, contact);
+      const Vec2 chord = opposite[m - 1] + (share > 0 ? std::min(share, 1.0) : 0) * step - side[n];
+      if (dot(chord, chord) >= 2 * radius * dot(chord, inward)) continue;
+      radius = dot(chord, chord) / (2 * dot(chord, inward));
+      across = chord;
+    }
+    // Within a round nose the two contacts draw together, and say nothing of the camber.
+    if (norm(across) < 1.6 * radius) continue;
+    samples.push_back({norm(side[n] + radius * inward - nose), angle_of({across.y, -across.x})});
+  }
+}
+
+/// Fits a straight line to the camber angle just behind the nose, and carries it forward.
+double inlet_angle(const Section& section, double size) {
+  const Vec2 nose = 0.5 * (section.upper.front() + section.lower.front());
+  Polyline samples;
+  add_camber_samples(section.upper, section.lower, 1, nose, size, samples);
+  add_camber_samples(section.lower, section.upper, -1, nose, size, samples);
+  if (samples.empty()) return angle_of(section.upper.back() - nose);
+  const double first = std::ranges::min(samples, {}, &Vec2::x).x;
+  std::erase_if(samples, [&](Vec2 sample) { return sample.x > first + 0.12 * size; });
+  Vec2 mean;
+  for (const Vec2& sample : samples) mean = mean + (1.0 / static_cast<double>(samples.size())) * sample;
+  Vec2 moments{1e-4 * size * size, 0};  // which levels the line if the samples are bunched
+  for (const Vec2& sample : samples) moments = moments + (sample.x - mean.x) * (sample - mean);
+  const double at = std::max(0.0, first - 0.025 * size);  // a fat nose has no camber line to follow
+  return std::clamp(mean.y + (at - mean.x) * moments.y / moments.x, -steepest, steepest);
+}
+
 /// Carries a side on from `shoulder`, at first along `slope`, bending to end at `tip`.
 void continue_side(Polyline& side, Vec2 shoulder, double slope, Vec2 tip) {
   constexpr int parts = 200;
@@ -115,8 +161,7 @@ void continue_side(Polyline& side, Vec2 shoulder, double slope, Vec2 tip) {
 void measure_metal_angles(Section& section) {
   const Polyline loop = section.loop();
   const double size = norm(section.upper.back() - section.upper.front());
-  const Edge nose(loop, section.upper.front(), section.upper.back(), 0.05 * size, 0.11 * size);
-  section.inlet_angle = nose.camber_angle(0.02 * size, 0.05 * size, 0.06 * size);
+  section.inlet_angle = inlet_angle(section, size);
   const Edge tail = trailing_edge(section, loop, size);
   const double depth = std::max(blunt_depth(section, tail, size), 0.01 * size);
   section.exit_angle = tail.camber_angle(depth / 2, depth, 0.04 * size);

@@ -99,7 +99,9 @@ double fair(Polyline& points, int overlap, double noise, double size) {
   double largest = 0;
   // Smooth generously, then less and less wherever that moves a point too far.
   for (int pass = 0; pass < 60; ++pass) {
-    moves = movements(points, along, lengths);
+    // Tukey's twicing: what is smooth in the moves is the shape's own, and is given back.
+    moves = movements(movements(points, along, lengths), along, lengths);
+    for (Vec2& move : moves) move = -1 * move;
     std::vector<double> shorter = lengths;
     largest = 0;
     for (int n = 1; n + 1 < count; ++n) {

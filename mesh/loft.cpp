@@ -12,7 +12,8 @@ namespace {
 
 std::vector<LoftLine> loft_lines(const BladeStack& stack, const FlowPath& path, int parts) {
   std::vector<LoftLine> lines;
-  for (int n = 0; n <= parts; ++n) lines.emplace_back(stack, path, (1 - std::cos(180 * degree * n / parts)) / 2);
+  for (int n = 0; n <= parts; ++n)
+    lines.emplace_back(stack, path, (1 - std::cos(180 * degree * n / parts)) / 2);
   return lines;
 }
 

@@ -156,12 +156,12 @@ double distance_to_segment(Vec2 point, Vec2 from, Vec2 to) {
 }
 
 double scatter(const Polyline& loop, int stride) {
-  // Fourth divided differences, across the local direction, remove the shape and leave the noise.
-  constexpr int width = 5;
+  // Sixth divided differences, across the local direction, remove the shape and leave the noise.
+  constexpr int width = 7;
   std::vector<double> misses;
   for (int n = 0; n < static_cast<int>(loop.size()); ++n) {
-    const auto point = [&](int a) { return around(loop, n + (a - 2) * stride); };
-    const Vec2 chord = point(4) - point(0);
+    const auto point = [&](int a) { return around(loop, n + (a - width / 2) * stride); };
+    const Vec2 chord = point(width - 1) - point(0);
     double along[width] = {};
     for (int a = 1; a < width; ++a) {
       along[a] = along[a - 1] + norm(point(a) - point(a - 1));

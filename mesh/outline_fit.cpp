@@ -109,7 +109,9 @@ FittedOutline fit_outline(const Outline& outline) {
     return fitted;
   }
   // Facets and digitising errors run over several points, and show better when some are skipped.
-  const double roughness = std::max({noise, scatter(loop, 2), scatter(loop, std::clamp(static_cast<int>(loop.size()) / 100, 2, 4))});
+  // So does the shape itself, but it grows far faster with the stride than they do.
+  const int stride = std::clamp(static_cast<int>(loop.size()) / 100, 2, 4);
+  const double roughness = std::clamp(scatter(loop, stride), noise, 4 * stride * noise);
   for (Piece& piece : split_at(loop, corners)) {
     if (outline.fit == Fit::smooth) {
       fitted.deviation = std::max(fitted.deviation, fair(piece.points, piece.overlap, roughness, size));

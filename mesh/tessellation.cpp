@@ -8,8 +8,8 @@
 #include "mesh/errors.hpp"
 #include "mesh/loft.hpp"
 
-// The blade is a box in chord, thickness and span, whose faces at sharp or round edges have no width. Intervals
-// of chord and span are halved, each across the whole blade, until every facet is close enough.
+// The blade is a box in chord, thickness and span, whose faces at sharp or round edges have no width.
+// Intervals of chord and span are halved, each across the whole blade, until every facet is close enough.
 namespace bladerow {
 namespace {
 
@@ -29,7 +29,8 @@ class Tessellator {
     for (int n = 0; n <= 16; ++n) chords_.push_back(n / 16.0);
     while (refine()) {
       if (chords_.size() * spans_.size() <= most_facets) continue;
-      throw InputError(fmt::format("a tolerance of {:.3g} m would take too many triangles; raise it", tolerance));
+      throw InputError(
+          fmt::format("a tolerance of {:.3g} m would take too many triangles; raise it", tolerance));
     }
   }
 
@@ -76,7 +77,9 @@ class Tessellator {
 
  private:
   /// A round edge is smooth in u.
-  LoftLine line_at(double u) const { return {stack_, path_, u == 1 ? 1 : (1 - std::cos(180 * degree * u)) / 2}; }
+  LoftLine line_at(double u) const {
+    return {stack_, path_, u == 1 ? 1 : (1 - std::cos(180 * degree * u)) / 2};
+  }
 
   Vec3 point(const Station& at, double side) const {
     return path_.cartesian(at.x, std::lerp(at.lower, at.upper, side), at.height);
@@ -100,7 +103,8 @@ class Tessellator {
           bool up = false;
           for (int end = 0; end < 2; ++end) {
             for (int inner = 1; inner < 4; ++inner) {
-              along = along || distance_to_segment(at(inner, 4 * end), corners[0][end], corners[1][end]) > allowed_;
+              along = along ||
+                      distance_to_segment(at(inner, 4 * end), corners[0][end], corners[1][end]) > allowed_;
               up = up || distance_to_segment(at(4 * end, inner), corners[end][0], corners[end][1]) > allowed_;
             }
           }
@@ -130,7 +134,8 @@ class Tessellator {
   }
 
   int weld(const Vec3& at) {
-    const Vector3<float> rounded{static_cast<float>(at.x), static_cast<float>(at.y), static_cast<float>(at.z)};
+    const Vector3<float> rounded{static_cast<float>(at.x), static_cast<float>(at.y),
+                                 static_cast<float>(at.z)};
     const auto [entry, added] =
         indices_.try_emplace({rounded.x, rounded.y, rounded.z}, static_cast<int>(mesh_.points.size()));
     if (added) mesh_.points.push_back(rounded);
@@ -153,7 +158,8 @@ class Tessellator {
 
 }  // namespace
 
-TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, double tip_gap, double tolerance) {
+TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, double tip_gap,
+                              double tolerance) {
   return Tessellator(stack, path, tip_gap, tolerance).triangles();
 }
 

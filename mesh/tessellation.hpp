@@ -14,6 +14,7 @@ struct TriangleMesh {
 
 /// The closed surface of one blade, from the hub to `tip_gap` below the casing, within `tolerance` metres of
 /// the lofted surface. Throws InputError if that would take many millions of triangles.
-TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, double tip_gap, double tolerance);
+TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, double tip_gap,
+                              double tolerance);
 
 }  // namespace bladerow

@@ -58,7 +58,8 @@ void add_inflow(const InletInput& inlet, bool moving, const Add& add) {
 }
 
 void say_blade(const Case& setup, std::size_t row, const BlockPlan& plan) {
-  const bool varies = setup.passage.annular() || std::holds_alternative<StackedLoops>(setup.rows[row].blade) ||
+  const bool varies = setup.passage.annular() ||
+                      std::holds_alternative<StackedLoops>(setup.rows[row].blade) ||
                       std::holds_alternative<StackedDesigns>(setup.rows[row].blade);
   Table table = {{"Blade of " + setup.rows[row].name, ""}};
   std::vector<Cut> cuts = {cut_at(plan, 0.5)};
@@ -66,19 +67,23 @@ void say_blade(const Case& setup, std::size_t row, const BlockPlan& plan) {
     cuts = {cut_at(plan, 0), cuts.front(), cut_at(plan, 1)};
     table.front().insert(table.front().end(), {"hub", "mid-span", "casing"});
   }
-  const auto add = [&](const char* name, const char* unit, int decimals, const std::function<double(const Cut&)>& figure) {
+  const auto add = [&](const char* name, const char* unit, int decimals,
+                       const std::function<double(const Cut&)>& figure) {
     table.push_back({name, unit});
     for (const Cut& cut : cuts) table.back().push_back(fixed(figure(cut), decimals));
   };
   add("chord", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.chord; });
-  add("axial chord", "mm", 3, [](const Cut& cut) { return 1e3 * (cut.facts.trailing_x - cut.facts.leading_x); });
+  add("axial chord", "mm", 3,
+      [](const Cut& cut) { return 1e3 * (cut.facts.trailing_x - cut.facts.leading_x); });
   add("pitch", "mm", 3, [](const Cut& cut) { return 1e3 * cut.pitch; });
   add("throat", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.throat; });
-  add("acos(throat / pitch)", "deg", 2, [](const Cut& cut) { return std::acos(cut.facts.throat / cut.pitch) / degree; });
+  add("acos(throat / pitch)", "deg", 2,
+      [](const Cut& cut) { return std::acos(cut.facts.throat / cut.pitch) / degree; });
   add("inlet metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.inlet_metal_angle / degree; });
   add("exit metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.exit_metal_angle / degree; });
-  add("turning", "deg", 2,
-      [](const Cut& cut) { return std::abs(cut.facts.exit_metal_angle - cut.facts.inlet_metal_angle) / degree; });
+  add("turning", "deg", 2, [](const Cut& cut) {
+    return std::abs(cut.facts.exit_metal_angle - cut.facts.inlet_metal_angle) / degree;
+  });
   if (plan.frame.speed != 0) add("blade speed", "m/s", 1, [](const Cut& cut) { return cut.blade_speed; });
   if (row == 0) add_inflow(setup.inlet, plan.frame.speed != 0, add);
   say();
@@ -102,15 +107,20 @@ void say_quality(const std::string& name, const BlockPlan& plan) {
             2);
   const Block& frame = plan.frame;
   const int along = frame.blade.trailing - frame.blade.leading;
-  say(fmt::format("  The mesh runs from x = {:.5g} to {:.5g} m{}.", plan.line(0, 0).x, plan.line(frame.shape.ni - 1, 0).x,
-                  along > 0 ? fmt::format(", with the blade from i = {} to {}", frame.blade.leading, frame.blade.trailing) : ""));
+  say(fmt::format(
+      "  The mesh runs from x = {:.5g} to {:.5g} m{}.", plan.line(0, 0).x, plan.line(frame.shape.ni - 1, 0).x,
+      along > 0 ? fmt::format(", with the blade from i = {} to {}", frame.blade.leading, frame.blade.trailing)
+                : ""));
   if (quality.folded_cells > 0) warn(fmt::format("{}: {} cells are inside out.", name, quality.folded_cells));
   if (along > 0 && along < 24) {
-    warn(fmt::format("{}: only {} cells lie along the blade, too few to trust the answer. Raise mesh.nodes.", name, along));
+    warn(fmt::format("{}: only {} cells lie along the blade, too few to trust the answer. Raise mesh.nodes.",
+                     name, along));
   }
 }
 
-std::string megabytes(std::size_t bytes) { return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6); }
+std::string megabytes(std::size_t bytes) {
+  return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
+}
 
 int check_case(const Arguments& arguments) {
   const Case setup = read_case(arguments.operands[0], arguments.all("set"));
@@ -123,7 +133,8 @@ int check_case(const Arguments& arguments) {
     if (!plan.blocks[row].frame.sections.empty()) say_blade(setup, row, plan.blocks[row]);
   }
   require_memory(setup, choice);
-  for (std::size_t row = 0; row < plan.blocks.size(); ++row) say_quality(setup.rows[row].name, plan.blocks[row]);
+  for (std::size_t row = 0; row < plan.blocks.size(); ++row)
+    say_quality(setup.rows[row].name, plan.blocks[row]);
   say();
   say_backend(choice);
   const MemoryNeed need = memory_needed(setup, choice);
@@ -137,13 +148,15 @@ int check_case(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
-          .operands = "CASE",
-          .summary = "validate a case and describe its blades and mesh",
-          .details = "Reads the case, then prints each blade's chord, throat, metal angles and incidence, the quality "
-                     "of the cells and the memory that a run needs. It writes nothing.",
-          .options = shared_options({"set", "backend", "precision", "quiet"}),
-          .run = check_case};
+  return {
+      .name = "check",
+      .operands = "CASE",
+      .summary = "validate a case and describe its blades and mesh",
+      .details =
+          "Reads the case, then prints each blade's chord, throat, metal angles and incidence, the quality "
+          "of the cells and the memory that a run needs. It writes nothing.",
+      .options = shared_options({"set", "backend", "precision", "quiet"}),
+      .run = check_case};
 }
 
 }  // namespace bladerow::cli

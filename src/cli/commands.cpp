@@ -3,8 +3,10 @@
 // One line for each command: NAME stands for the function NAME_command() in NAME.cpp.
 #define BLADEROW_COMMANDS(COMMAND) \
   COMMAND(init)                    \
+  COMMAND(check)                   \
   COMMAND(mesh)                    \
   COMMAND(run)                     \
+  COMMAND(potential)               \
   COMMAND(sweep)                   \
   COMMAND(post)                    \
   COMMAND(compare)

@@ -14,8 +14,9 @@ namespace {
 
 void say_result(const Case& setup, const PotentialResult& result) {
   const bool flat = !setup.passage.annular() && !setup.passage.span;
-  say(fmt::format("{} with {} panels in {} iterations and {}\n", result.converged ? "Converged" : "Did not converge",
-                  result.panels, result.iterations, duration_text(result.seconds)));
+  say(fmt::format("{} with {} panels in {} iterations and {}\n",
+                  result.converged ? "Converged" : "Did not converge", result.panels, result.iterations,
+                  duration_text(result.seconds)));
   const auto both = [&](const char* name, const char* unit, int decimals, double FarField::*figure) {
     return std::vector<std::string>{name, unit, fixed(result.inlet.*figure, decimals),
                                     fixed(result.outlet.*figure, decimals)};
@@ -61,9 +62,10 @@ Command potential_command() {
   return {.name = "potential",
           .operands = "CASE",
           .summary = "solve a section at once, as incompressible potential flow",
-          .details = "Solves the case's section, with its cusp, by a surface-vorticity panel method, and writes "
-                     "summary.json and surface.csv. It needs one stationary row, and is an independent check of "
-                     "`run` at low speed.",
+          .details =
+              "Solves the case's section, with its cusp, by a surface-vorticity panel method, and writes "
+              "summary.json and surface.csv. It needs one stationary row, and is an independent check of "
+              "`run` at low speed.",
           .options = shared_options({"out", "set", "backend", "threads", "quiet"},
                                     {{"panels", "N", "panels round the blade; 600 by default"},
                                      {"span", "FRACTION", "which section of a 3D blade; 0.5 by default"}}),

@@ -20,16 +20,21 @@ std::vector<BladeStl> blade_stls(const Case& setup, std::optional<double> tolera
     if (frame.two_dimensional()) path.casing = {{0, facts.trailing_x - facts.leading_x}};
     const double within = tolerance.value_or(1e-4 * facts.chord);
     // The file holds single precision, and the spline is stored to about 1e-7 of the chord.
-    const double finest = 1e-6 * std::max(facts.chord, norm(plan.blocks[row].point(frame.blade.trailing, 0, frame.shape.nk - 1)));
+    const double finest =
+        1e-6 *
+        std::max(facts.chord, norm(plan.blocks[row].point(frame.blade.trailing, 0, frame.shape.nk - 1)));
     if (tolerance && !(within >= finest)) {
-      throw InputError(fmt::format("an STL tolerance of {:.3g} m is finer than the format can hold for this blade; "
-                                   "give at least {:.2g} m", within, 1.1 * finest));
+      throw InputError(
+          fmt::format("an STL tolerance of {:.3g} m is finer than the format can hold for this blade; "
+                      "give at least {:.2g} m",
+                      within, 1.1 * finest));
     }
     const TriangleMesh mesh = tessellate_blade(stack, path, setup.rows[row].tip_gap, within);
     const std::string name = plan.rows.size() == 1 ? "blade.stl" : fmt::format("blade-{}.stl", row + 1);
-    files.push_back({name, stl_bytes(mesh, fmt::format("bladerow blade, format 1, metres, tolerance {:.3g}", within)),
-                     fmt::format("{}: {} triangles, within {:.3g} mm of the blade's surface", name,
-                                 mesh.triangles.size(), 1e3 * within)});
+    files.push_back(
+        {name, stl_bytes(mesh, fmt::format("bladerow blade, format 1, metres, tolerance {:.3g}", within)),
+         fmt::format("{}: {} triangles, within {:.3g} mm of the blade's surface", name, mesh.triangles.size(),
+                     1e3 * within)});
   }
   return files;
 }

@@ -14,8 +14,9 @@ struct BladeStl {
   std::string note;   ///< the tolerance and the number of triangles, for the user
 };
 
-/// One watertight blade of each row, as given and so without any cusp, within `tolerance` metres of its spline
-/// surface; by default 1e-4 of its chord. A 2D section is extruded by its axial chord. Throws InputError.
+/// One watertight blade of each row, as given and so without any cusp, within `tolerance` metres of its
+/// spline surface; by default 1e-4 of its chord. A 2D section is extruded by its axial chord. Throws
+/// InputError.
 std::vector<BladeStl> blade_stls(const Case& setup, std::optional<double> tolerance = {});
 
 }  // namespace bladerow

@@ -139,7 +139,8 @@ std::vector<double> bounding_planes(const Case& setup, const FlowPath& path, Mes
   const double behind = setup.mesh.downstream * given.back().chord;
   planes.push_back(std::max(given.back().back + behind, meshed.back().back + behind / 2));
 
-  if (meshed.size() == 1 && plan.rows.front().given.sections.empty() && path.hub.size() + path.casing.size() > 2) {
+  if (meshed.size() == 1 && plan.rows.front().given.sections.empty() &&
+      path.hub.size() + path.casing.size() > 2) {
     planes = {std::numeric_limits<double>::lowest(), std::numeric_limits<double>::max()};  // the whole duct
   }
   for (const auto& [key, wall] : {std::pair{"passage.hub", &path.hub}, {"passage.casing", &path.casing}}) {

@@ -21,7 +21,8 @@ constexpr double tolerance = 1e-11;
 
 void require_one_cascade(const Case& setup) {
   const auto refuse = [&](const char* key, const char* need) {
-    throw InputError(fmt::format("{}: the panel method needs {}. Use `bladerow run` for this case.", setup.where(key), need));
+    throw InputError(fmt::format("{}: the panel method needs {}. Use `bladerow run` for this case.",
+                                 setup.where(key), need));
   };
   if (setup.rows.size() != 1) refuse("rows", "a single row");
   const RowInput& row = setup.rows.front();
@@ -47,7 +48,8 @@ IterativeSolution solve_system(const PanelSystem& system, [[maybe_unused]] bool 
 #ifdef BLADEROW_HAS_CUDA
   if (on_gpu) {
     cuda::DenseProduct matrix(system.matrix, static_cast<int>(system.right.size()));
-    return solve_gmres([&](auto vector, auto product) { matrix.multiply(vector, product); }, system.right, tolerance);
+    return solve_gmres([&](auto vector, auto product) { matrix.multiply(vector, product); }, system.right,
+                       tolerance);
   }
 #endif
   return solve_gmres([&](auto vector, auto product) { dense_product(system.matrix, vector, product); },
@@ -126,22 +128,21 @@ PotentialResult solve_potential(const Case& setup, const PotentialOptions& optio
   const double area = pitch * (span > 0 ? span : 1) * (path.annular ? setup.rows.front().blade_count : 1);
   const Bernoulli bernoulli(setup, flow.exit_angle, area);
   const double exit_cosine = std::cos(flow.exit_angle);
-  PotentialResult result{
-      .on_gpu = options.on_gpu,
-      .converged = solution.residual <= 100 * tolerance && std::isfinite(flow.exit_angle),
-      .panels = options.panels,
-      .iterations = solution.iterations,
-      .residual = solution.residual,
-      .total_pressure = setup.inlet.total_pressure,
-      .total_temperature = setup.inlet.total_temperature,
-      .inlet = bernoulli.far_field(angle),
-      .outlet = bernoulli.far_field(flow.exit_angle),
-      .mass_flow = bernoulli.mass_flux() * area,
-      .zweifel_coefficient = 2 * pitch / given.axial_chord() * exit_cosine * exit_cosine *
-                             std::abs(std::tan(flow.exit_angle) - std::tan(angle)),
-      .surface = {setup.rows.front().name, options.span},
-      .notes = plan.notes,
-      .warnings = setup.warnings};
+  PotentialResult result{.on_gpu = options.on_gpu,
+                         .converged = solution.residual <= 100 * tolerance && std::isfinite(flow.exit_angle),
+                         .panels = options.panels,
+                         .iterations = solution.iterations,
+                         .residual = solution.residual,
+                         .total_pressure = setup.inlet.total_pressure,
+                         .total_temperature = setup.inlet.total_temperature,
+                         .inlet = bernoulli.far_field(angle),
+                         .outlet = bernoulli.far_field(flow.exit_angle),
+                         .mass_flow = bernoulli.mass_flux() * area,
+                         .zweifel_coefficient = 2 * pitch / given.axial_chord() * exit_cosine * exit_cosine *
+                                                std::abs(std::tan(flow.exit_angle) - std::tan(angle)),
+                         .surface = {setup.rows.front().name, options.span},
+                         .notes = plan.notes,
+                         .warnings = setup.warnings};
   for (const double speed : flow.speeds) {
     result.peak_speed_ratio = std::max(result.peak_speed_ratio, std::abs(speed) * exit_cosine);
   }
@@ -149,11 +150,13 @@ PotentialResult solve_potential(const Case& setup, const PotentialOptions& optio
 
   result.warnings.insert(result.warnings.end(), plan.warnings.begin(), plan.warnings.end());
   if (!(result.inlet.mach < 0.3 && result.outlet.mach < 0.3)) {
-    result.warnings.emplace_back("The panel method is incompressible, and this case is above Mach 0.3: the angles and "
-                                 "pressure coefficients are those of the same blades at low speed.");
+    result.warnings.emplace_back(
+        "The panel method is incompressible, and this case is above Mach 0.3: the angles and "
+        "pressure coefficients are those of the same blades at low speed.");
   }
   if (path.annular) {
-    result.warnings.emplace_back("The section is unrolled and solved as a linear cascade, with no change of radius or span.");
+    result.warnings.emplace_back(
+        "The section is unrolled and solved as a linear cascade, with no change of radius or span.");
   }
   result.seconds = watch.seconds();
   return result;

@@ -35,7 +35,8 @@ struct Rotation {
 
 }  // namespace
 
-void dense_product(std::span<const double> matrix, std::span<const double> vector, std::span<double> product) {
+void dense_product(std::span<const double> matrix, std::span<const double> vector,
+                   std::span<double> product) {
 #pragma omp parallel for if (matrix.size() > 1000000)
   for (std::size_t row = 0; row < product.size(); ++row) {
     product[row] = inner(matrix.data() + row * vector.size(), vector.data(), vector.size());

@@ -19,6 +19,7 @@ struct IterativeSolution {
 };
 
 /// Saad and Schultz's GMRES, from zero and without restarts.
-IterativeSolution solve_gmres(const MatrixProduct& multiply, const std::vector<double>& right, double tolerance);
+IterativeSolution solve_gmres(const MatrixProduct& multiply, const std::vector<double>& right,
+                              double tolerance);
 
 }  // namespace bladerow

@@ -43,7 +43,9 @@ Polyline place_corners(const Section& section, int panels) {
   return corners;
 }
 
-Vec2 exponential(Vec2 z) { return std::exp(two_pi * z.x) * Vec2{std::cos(two_pi * z.y), std::sin(two_pi * z.y)}; }
+Vec2 exponential(Vec2 z) {
+  return std::exp(two_pi * z.x) * Vec2{std::cos(two_pi * z.y), std::sin(two_pi * z.y)};
+}
 
 /// The exact mean of log(distance) from a point to a straight panel.
 double mean_log_distance(Vec2 point, Vec2 from, Vec2 to) {
@@ -73,7 +75,8 @@ struct Panel {
     double mean = std::log(norm(point_mapped - mapped[0]) * norm(point_mapped - mapped[1])) / 2;
     point.y -= std::round(point.y - middle.y);  // beside the nearest of the row's blades
     if (dot(point - middle, point - middle) < 400 * length * length) {
-      mean += mean_log_distance(point, from, to) - std::log(norm(point - gauss[0]) * norm(point - gauss[1])) / 2;
+      mean +=
+          mean_log_distance(point, from, to) - std::log(norm(point - gauss[0]) * norm(point - gauss[1])) / 2;
     }
     return middle.x - mean / two_pi;  // the first term, a constant, only keeps the entries small
   }
@@ -87,7 +90,8 @@ PanelSystem assemble_panels(const Section& section, double pitch, double inlet_a
   std::vector<Panel> sheet;
   sheet.reserve(panels);
   for (int n = 0; n < panels; ++n) {
-    sheet.emplace_back((1 / pitch) * (system.corners[n] - centre), (1 / pitch) * (system.corners[n + 1] - centre));
+    sheet.emplace_back((1 / pitch) * (system.corners[n] - centre),
+                       (1 / pitch) * (system.corners[n + 1] - centre));
   }
   const std::size_t size = panels + 1;
   system.matrix.resize(size * size);
