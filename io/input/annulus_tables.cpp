@@ -135,6 +135,13 @@ std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns&
     table.fail(rows[0].line,
                fmt::format("the section that starts here has {} points, but needs at least 3.", loop.size()));
   }
+  const auto rising = [](const Vec3& a, const Vec3& b) { return a.x < b.x; };
+  if (loop.size() >= 8 && (std::is_sorted(loop.begin(), loop.end(), rising) ||
+                           std::is_sorted(loop.rbegin(), loop.rend(), rising))) {
+    table.fail(rows[0].line,
+               "the section that starts here never turns back in x, so it has only one surface. Give "
+               "both theta1 and theta2, or a whole loop.");
+  }
   return loop;
 }
 

@@ -83,6 +83,11 @@ bool is_damaged_row(const Row& line, const Columns& usual, bool between_rows) {
   if (numbers > 0 && (first.text.empty() || is_failed_number(first.text))) return true;
   if (between_rows)
     return fractions > 0 || (starts_as_number && usual[0] == 0) || is_failed_number(first.text);
+  // "about 0.1, 0.2" is a row with a word in it, where "NACA 2408, 12" is a title.
+  const auto last_word = leading_number(first.text.substr(first.text.rfind(' ') + 1));
+  const bool ends_as_number = last_word && last_word->rest.empty() &&
+                              (last_word->value == 0 || last_word->value != std::floor(last_word->value));
+  if (!first.number && ends_as_number && numbers + 1 == usual.size()) return true;
   const std::string_view second = Table::cell(line, usual[1]).text;
   if (first.number) return fractions > 0 || is_failed_number(second) || second.find('.') < 3;
   return starts_as_number && fractions > 0;
@@ -201,7 +206,9 @@ Table::Table(const TableSource& source, const ColumnNames& names)
   std::vector<Row> lines = cut_into_cells(*this, texts, source.first_line);
   numeric = usual_columns(lines);
   if (numeric.empty()) {
-    fail("no line holds two numbers. Give one row to a line, parted by spaces, tabs, commas or semicolons.");
+    fail(
+        "the table is empty, or has only one column of numbers. Give one row to a line, parted by spaces, "
+        "tabs, commas or semicolons.");
   }
 
   const auto is_usual = [&](const Row& line) { return numeric_columns(line.cells) == numeric; };

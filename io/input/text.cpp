@@ -171,11 +171,24 @@ std::string as_utf8(std::string_view bytes) {
 }
 
 std::string with_plain_signs(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> signs = {
-      {{"\u2212", "-"}, {"\u2013", "-"}, {"\u00A0", " "}, {"\u202F", " "}, {"\u2009", " "}, {"\u200B", ""}}};
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signs = {{{"\u2212", "-"},
+                                                                                   {"\u2013", "-"},
+                                                                                   {"\u00A0", " "},
+                                                                                   {"\u202F", " "},
+                                                                                   {"\u2009", " "},
+                                                                                   {"\u200B", ""},
+                                                                                   {"\u3000", " "}}};
   std::string plain;
   plain.reserve(text.size());
   while (!text.empty()) {
+    if (byte_at(text, 0) == 0xEF && sequence_length(text, 0) == 3) {
+      const unsigned code = 0xF000 | (byte_at(text, 1) & 0x3F) << 6 | (byte_at(text, 2) & 0x3F);
+      if (code >= 0xFF01 && code <= 0xFF5E) {  // the full-width forms of ASCII, in its order
+        plain += static_cast<char>(code - 0xFF01 + '!');
+        text.remove_prefix(3);
+        continue;
+      }
+    }
     std::pair<std::string_view, std::string_view> change = {text.substr(0, 1), text.substr(0, 1)};
     if (byte_at(text, 0) >= 0x80) {
       for (const auto& sign : signs) {

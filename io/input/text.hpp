@@ -17,7 +17,7 @@ std::string decode_text(std::string_view bytes, const std::string& name);
 /// Keeps what is valid UTF-8, and takes any other byte as Windows-1252.
 std::string as_utf8(std::string_view bytes);
 
-/// Typographic minus signs and spaces as their ASCII forms.
+/// Typographic minus signs and spaces, and full-width characters, as their ASCII forms.
 std::string with_plain_signs(std::string_view text);
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }

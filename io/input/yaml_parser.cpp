@@ -118,17 +118,14 @@ class Survey {
       text.remove_prefix(std::min(whole.size() + 1, text.size()));
       const std::size_t indent = whole.find_first_not_of(' ');
       if (indent == npos || (literal_indent != npos && indent > literal_indent)) continue;
-      if (whole[indent] == '\t' && !trimmed(whole).empty() && tab_line_ == 0) tab_line_ = line;
+      if (!slip_) note_slip(whole.substr(indent), line);
       literal_indent = starts_literal(whole, line) ? whole.find_first_not_of(" -") : npos;
     }
   }
 
   /// A likelier cause than the parser's own for a failure at this line.
   std::optional<Fault> cause(int line) const {
-    if (tab_line_ != 0 && tab_line_ <= line)
-      return Fault{tab_line_, "the line is indented with a tab. Use spaces."};
-    if (quote_line_ != 0 && quote_line_ <= line)
-      return Fault{quote_line_, "the quote is not closed on its line."};
+    if (slip_ && slip_->line <= line) return slip_;
     if (!bracket_lines_.empty() && bracket_lines_.back() <= line) {
       return Fault{bracket_lines_.back(), "a bracket that opens on this line is never closed."};
     }
@@ -136,6 +133,17 @@ class Survey {
   }
 
  private:
+  void note_slip(std::string_view text, int line) {
+    if (text.starts_with('\t') && !trimmed(text).empty()) {
+      slip_ = {line, "the line is indented with a tab. Use spaces."};
+    } else if (text.starts_with("\u00A0") || text.find(":\u00A0") != npos) {
+      slip_ = {line,
+               "the line holds a no-break space, as text pasted from a page may. Type an ordinary one."};
+    } else if (text.starts_with("```")) {
+      slip_ = {line, "the line is a Markdown fence, not a part of the case. Delete it."};
+    }
+  }
+
   bool starts_literal(std::string_view text, int line) {
     char before = ':';  // the last character that was not blank
     for (std::size_t at = 0; at < text.size(); ++at) {
@@ -145,7 +153,7 @@ class Survey {
       if (c == '|' && before == ':' && bracket_lines_.empty()) return true;
       if ((c == '"' || c == '\'') && starts_value) {
         const std::size_t length = quoted_length(text.substr(at));
-        if (length == npos && quote_line_ == 0) quote_line_ = line;
+        if (length == npos && !slip_) slip_ = {line, "the quote is not closed on its line."};
         if (length == npos) break;
         at += length - 1;
       } else if ((c == '[' || c == '{') && starts_value) {
@@ -161,8 +169,7 @@ class Survey {
     return false;
   }
 
-  int tab_line_ = 0;
-  int quote_line_ = 0;
+  std::optional<Fault> slip_;  // the first
   std::vector<int> bracket_lines_;
   std::size_t commas_ = 0;
 };

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "io/case.hpp"
+
+namespace bladerow::test {
+
+/// Writes out every value of a case exactly.
+class Fingerprint {
+ public:
+  std::string text;
+
+  template <class... Values>
+  void all(const Values&... values) {
+    (add(values), ...);
+    text += '\n';
+  }
+
+ private:
+  template <class T>
+  void add(const T& value) {
+    if constexpr (std::is_enum_v<T>) {
+      add(static_cast<int>(value));
+    } else {
+      text += fmt::format("{} ", value);
+    }
+  }
+  template <class T>
+  void add(const std::optional<T>& value) {
+    if (value) add(*value);
+    text += "? ";
+  }
+  template <class T>
+  void add(const std::vector<T>& values) {
+    add(values.size());
+    for (const T& value : values) add(value);
+  }
+  void add(const BladeInput& blade) {
+    std::visit([&](const auto& form) { all(blade.index(), form); }, blade);
+  }
+  void add(std::monostate) {}
+  void add(Vec2 v) { all(v.x, v.y); }
+  void add(const Vec3& v) { all(v.x, v.y, v.z); }
+  void add(Shape v) { all(v.ni, v.nj, v.nk); }
+  void add(const Outline& v) { all(v.points, v.fit); }
+  void add(const StackedDesigns& v) { all(v.spans, v.designs); }
+  void add(const StackedLoops& v) { all(v.loops, v.fit); }
+  void add(const SectionDesign& v) {
+    all(v.axial_chord, v.inlet_angle, v.exit_angle, v.stagger, v.max_thickness, v.throat,
+        v.leading_edge_radius, v.trailing_edge_radius);
+  }
+  void add(const MeasuredPoint& v) { all(v.x, v.x_over_cx, v.isentropic_mach, v.pressure, v.span, v.side); }
+  void add(const MeasuredSeries& v) { all(v.label, v.points); }
+  void add(const IsosurfaceInput& v) { all(v.field, v.level); }
+  void add(const RowInput& v) {
+    all(v.name, v.blade, v.trailing_edge, v.pitch, v.blade_count, v.speed, v.tip_gap, v.lean, v.sweep,
+        v.axial_offset, v.nodes, v.measured);
+  }
+};
+
+/// Equal for two cases only if they are equal bit for bit, their texts, places and warnings aside.
+inline std::string fingerprint(const Case& c) {
+  Fingerprint print;
+  const InletProfile& p = c.inlet.profile;
+  const SolverInput& s = c.solver;
+  print.all(c.name, c.gas.gamma, c.gas.gas_constant, c.passage.span, c.passage.hub, c.passage.casing, c.rows);
+  print.all(c.inlet.total_pressure, c.inlet.total_temperature, c.inlet.flow_angle,
+            c.inlet.tangential_velocity, c.inlet.mach);
+  print.all(p.span, p.velocity_ratio, p.total_pressure, p.total_temperature, p.flow_angle,
+            p.tangential_velocity);
+  print.all(c.outlet.kind, c.outlet.value, c.mesh.upstream, c.mesh.downstream);
+  print.all(s.scheme, s.levels, s.max_steps, s.cfl, s.tolerance, s.smoothing, s.spanwise_mixing);
+  print.all(c.output.fields, c.output.report, c.output.checkpoint_seconds, c.output.streamline_seeds,
+            c.output.isosurfaces);
+  return print.text;
+}
+
+}  // namespace bladerow::test
