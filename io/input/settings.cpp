@@ -89,7 +89,7 @@ void apply_setting(Value& root, const std::string& setting) {
   Value* parent = &root;
   for (std::size_t n = 0; n + 1 < words.size(); ++n) parent = &child(*parent, words[n], place);
   if (value.kind != Kind::empty) remove_rivals(*parent, words.back());
-  const bool was_there = !parent->is_map() || parent->find(words.back()) != nullptr;
+  const bool was_there = parent->is_list() || parent->find(words.back()) != nullptr;
   Value& target = child(*parent, words.back(), place);
   if (value.kind == Kind::empty && (was_there || !homes_of(words.back()).empty())) {
     parent->items.erase(parent->items.begin() + (&target - parent->items.data()));

@@ -61,7 +61,7 @@ TEST(Case, Settings) {
   EXPECT_EQ(read.inlet.flow_angle, 0);
   EXPECT_EQ(read.name, "=1+1,x");
   EXPECT_EQ(read.where("rows.0.pitch"), "--set: rows.0.pitch");
-  EXPECT_EQ(parse(rotor, {"rows.0.rpm=null"}).rows[0].speed, 0);
+  EXPECT_EQ(parse(cascade, {"inlet.flow_angle=null"}).inlet.flow_angle, 0);
   expect_stands_alone(read);
 }
 
@@ -124,7 +124,7 @@ TEST(Case, EveryKeyHasAnEffectAndSurvivesTheResolvedText) {
   const std::string span = "passage.span=0.1";
   const std::string points = "rows.0.profile={points: [[0, 0], [40, 9], [40, -9]], units: mm}";
   const std::string taps = R"(rows.0.measured={table: "x mach\n1 0.5\n2 0.6"})";
-  const std::string design = "axial_chord: 0.04, inlet_angle: 30, exit_angle: -65}";
+  const std::string blade = "axial_chord: 0.04, inlet_angle: 30, exit_angle: -65}";
   const std::vector<Words> in_cascade = {
       {"name=other"},
       {"gas.gamma=1.3"},
@@ -139,7 +139,7 @@ TEST(Case, EveryKeyHasAnEffectAndSurvivesTheResolvedText) {
       {"rows.0.nodes=[30,20]"},
       {span, "rows.0.lean=5"},
       {span, "rows.0.sweep=5"},
-      {span, "rows.0.sections=[{span: 0, " + design + ", {span: 1, " + design + "]"},
+      {span, "rows.0.sections=[{span: 0, " + blade + ", {span: 1, " + blade + "]"},
       {"rows.0.profile.axial_chord=0.05"},
       {"rows.0.profile.inlet_angle=0"},
       {"rows.0.profile.exit_angle=0"},

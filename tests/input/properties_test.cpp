@@ -14,10 +14,8 @@ void check(int trials, const std::function<void()>& property) {
   rc::detail::TestParams params;
   params.seed = 1;
   params.maxSuccess = trials;
-  rc::detail::TestListenerAdapter quiet;
-  const auto result =
-      rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata{}, params, quiet);
   std::ostringstream message;
+  const auto result = rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata{}, params);
   rc::detail::printResultMessage(result, message);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
 }

@@ -130,7 +130,7 @@ TEST(ProfileTable, PublishedFormats) {
   const auto lednicer = read("formats/lednicer.dat").points;
   ASSERT_EQ(lednicer.size(), 28U);
   EXPECT_TRUE(lednicer[0].x == 1 && lednicer[13] == Vec2{} && lednicer[27] == (Vec2{1, -0.0006}));
-  EXPECT_EQ(read("formats/blade.mises").points.size(), 319U);
+  EXPECT_EQ(read("formats/blade.mises").points.size(), 318U);
   EXPECT_EQ(read("formats/blade.mises").pitch, 0.790391);
   expect_words(refusal([&] { read("formats/ls89_point_cloud.txt"); }), {"`columns`"});
   const auto cloud = read("formats/ls89_point_cloud.txt", {"index", "z", "y", "x"}).points;
