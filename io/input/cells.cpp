@@ -68,7 +68,27 @@ std::vector<Field> split_fields(std::string_view line, Comma comma) {
   return fields;
 }
 
-std::string_view first_word(std::string_view text) { return text.substr(0, text.find(' ')); }
+/// Up to a space, or to the sign of a number that fills its field in a fixed-width row, as in "0.25-0.125".
+std::string_view first_word(std::string_view text) {
+  const std::string_view word = text.substr(0, text.find(' '));
+  const auto number = leading_number(word);
+  if (!number || !number->rest.starts_with('-')) return word;
+  const auto next = leading_number(number->rest);
+  const std::string_view first = word.substr(0, word.size() - number->rest.size());
+  const bool both_decimal =
+      next && first.find('.') != npos && number->rest.find('.') < number->rest.size() - next->rest.size();
+  return both_decimal ? first : word;
+}
+
+/// "(0.1, 0.2)" and "[0.1, 0.2]," as a program prints them.
+std::string_view without_brackets(std::string_view line) {
+  const std::size_t close = line.find_first_of(")]");
+  if (line.find_first_of("([") != 0 || close == npos || line.find_first_not_of(", ", close + 1) != npos)
+    return line;
+  const std::string_view inside = trimmed(line.substr(1, close - 1));
+  return leading_number(inside) && inside.find_first_of(", ") != npos ? inside : line;
+}
+
 std::string_view after_first_word(std::string_view text) {
   return trimmed(text.substr(first_word(text).size()));
 }
@@ -114,7 +134,7 @@ std::string_view without_comment(std::string_view line) {
 }
 
 std::vector<Cell> split_cells(std::string_view line, Comma comma) {
-  const std::vector<Field> fields = split_fields(line, comma);
+  const std::vector<Field> fields = split_fields(without_brackets(line), comma);
   std::vector<Cell> cells;
   cells.reserve(fields.size() + 1);
   for (const Field& field : fields) {

@@ -36,6 +36,10 @@ std::pair<std::size_t, std::size_t> coordinate_columns(const Table& table) {
   const auto y = table.column("y");
   if (x && y && !steps_by(table, *x, 0) && !steps_by(table, *y, 0)) return {*x, *y};
   std::vector<std::size_t> columns = table.numeric;
+  // A constant column before the last may be a z that comes first, and then x and y could be either way
+  // round.
+  if (columns.size() == 4 && steps_by(table, columns[0], 1) && steps_by(table, columns[3], 0))
+    columns.pop_back();
   if (columns.size() == 3) {
     if (steps_by(table, columns[0], 1) && !steps_by(table, columns[2], 0)) columns.erase(columns.begin());
     std::erase_if(columns, [&](std::size_t column) { return steps_by(table, column, 0); });

@@ -83,14 +83,24 @@ bool is_damaged_row(const Row& line, const Columns& usual, bool between_rows) {
   if (numbers > 0 && (first.text.empty() || is_failed_number(first.text))) return true;
   if (between_rows)
     return fractions > 0 || (starts_as_number && usual[0] == 0) || is_failed_number(first.text);
-  // "about 0.1, 0.2" is a row with a word in it, where "NACA 2408, 12" is a title.
-  const auto last_word = leading_number(first.text.substr(first.text.rfind(' ') + 1));
-  const bool ends_as_number = last_word && last_word->rest.empty() &&
-                              (last_word->value == 0 || last_word->value != std::floor(last_word->value));
-  if (!first.number && ends_as_number && numbers + 1 == usual.size()) return true;
+  if (starts_as_number && std::count(first.text.begin(), first.text.end(), ',') > 1) return true;
   const std::string_view second = Table::cell(line, usual[1]).text;
   if (first.number) return fractions > 0 || is_failed_number(second) || second.find('.') < 3;
   return starts_as_number && fractions > 0;
+}
+
+/// Whether a line that touches the first or last row is a row with a word in front, as "about 0.1, 0.2" and
+/// "LE 0 0" are, and not a title such as "NACA 2408, 12".
+bool is_row_after_word(const Row& line, const Columns& usual) {
+  const auto could_be_coordinate = [](double value) { return value == 0 || value != std::floor(value); };
+  if (line.cells.empty() || line.cells[0].number || usual[0] != 0) return false;
+  const Columns columns = numeric_columns(line.cells);
+  if (columns.size() + 1 != line.cells.size()) return false;
+  if (columns.size() == usual.size()) return could_be_coordinate(line.cells[1].number.value_or(1));
+  const std::string_view first = line.cells[0].text;
+  const auto last_word = leading_number(first.substr(first.rfind(' ') + 1));
+  return columns.size() + 1 == usual.size() && last_word && last_word->rest.empty() &&
+         could_be_coordinate(last_word->value);
 }
 
 std::string name_looked_for(const std::string& heading, const ColumnNames& names) {
@@ -220,7 +230,8 @@ Table::Table(const TableSource& source, const ColumnNames& names)
     if (rows.empty() && parameters.empty() && numeric == Columns{0, 1} &&
         (columns.size() == 4 || columns.size() == 5) && columns.back() + 1 == columns.size()) {
       for (const std::size_t n : columns) parameters.push_back(line.cells[n].number.value_or(0));
-    } else if (columns == numeric || is_damaged_row(line, numeric, line.line > first && line.line < last)) {
+    } else if (columns == numeric || is_damaged_row(line, numeric, line.line > first && line.line < last) ||
+               ((line.line == first - 1 || line.line == last + 1) && is_row_after_word(line, numeric))) {
       line.after_break = std::exchange(after_break, false);
       rows.push_back(std::move(line));
     } else {

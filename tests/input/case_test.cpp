@@ -186,7 +186,7 @@ TEST(Case, EveryKeyHasAnEffectAndSurvivesTheResolvedText) {
   const std::vector<Words> in_rotor = {{"passage.hub=0.21"},
                                        {"passage.casing=0.26"},
                                        {"rows.0.blade_count=40"},
-                                       {"rows.0.rpm=0"},
+                                       {"rows.0.rpm=9000"},
                                        {"rows.0.tip_gap=1 mm"}};
   std::set<std::string, std::less<>> tried = {"format"};
   for (const auto& [text, trials] : {std::pair{cascade, in_cascade}, {rotor, in_rotor}}) {
