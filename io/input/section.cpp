@@ -221,7 +221,7 @@ std::string Section::word(std::string_view key) const {
   if (!found) return {};
   const Key& rule = *known(key);
   const Unit* unit = find_unit(found->value.text);
-  const std::string lower = lower_case(unit != nullptr ? unit->name : found->value.text);
+  std::string lower = lower_case(unit != nullptr ? unit->name : found->value.text);
   if (std::find(rule.words.begin(), rule.words.end(), lower) != rule.words.end()) return lower;
   found->refuse(rule.allowed() + "." + suggestion(lower, rule.words));
   return {};
