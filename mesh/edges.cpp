@@ -139,7 +139,7 @@ double inlet_angle(const Section& section, double size) {
   for (const Vec2& sample : samples) mean = mean + (1.0 / static_cast<double>(samples.size())) * sample;
   Vec2 moments{1e-4 * size * size, 0};  // which levels the line if the samples are bunched
   for (const Vec2& sample : samples) moments = moments + (sample.x - mean.x) * (sample - mean);
-  const double at = std::max(0.0, first - 0.025 * size);  // a fat nose has no camber line to follow
+  const double at = std::max(0.0, 0.85 * first - 0.03 * size);  // a fat nose has no camber line to follow
   return std::clamp(mean.y + (at - mean.x) * moments.y / moments.x, -steepest, steepest);
 }
 
