@@ -5,7 +5,7 @@
 #include <thrust/execution_policy.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/transform_scan.h>
+#include <thrust/scan.h>
 
 #include "cuda/isosurface.hpp"
 #include "cuda/thrust_errors.cuh"
@@ -15,35 +15,35 @@ namespace {
 
 struct IsCut {
   LevelField field;
-  __device__ bool operator()(std::size_t node) const { return field.cut_corners(node) != 0; }
+  __device__ __noinline__ bool operator()(std::size_t node) const { return field.cut_corners(node) != 0; }
 };
 
-/// Counts, or lists, a node's cut edges or the corners of its cell's triangles.
+/// Counts each node's cut edges, or the corners of its cell's triangles, into `ends`. Given `keys`, and
+/// `ends` summed, it lists them instead.
 struct KeysAt {
   LevelField field;
   bool triangles;
-  __device__ std::size_t operator()(std::size_t node, EdgeKey* out = nullptr) const {
-    return triangles ? 3 * field.triangles_at(node, out) : field.edges_at(node, out);
+  const std::size_t* nodes;
+  std::size_t* ends;
+  EdgeKey* keys;
+  __device__ void operator()(std::size_t n) const {
+    EdgeKey* const out = keys == nullptr || n == 0 ? keys : keys + ends[n - 1];
+    const unsigned count = triangles ? 3 * field.triangles_at(nodes[n], out) : field.edges_at(nodes[n], out);
+    if (keys == nullptr) ends[n] = count;
   }
 };
 
-struct WriteKeys {
-  KeysAt keys_at;
-  const std::size_t* nodes;
-  const std::size_t* ends;
-  EdgeKey* keys;
-  __device__ void operator()(std::size_t n) const { keys_at(nodes[n], keys + (n == 0 ? 0 : ends[n - 1])); }
-};
-
 /// Each node writes at the place that a scan of the counts gives it, so the order is the CPU's.
-thrust::device_vector<EdgeKey> list_keys(const KeysAt& keys_at,
+thrust::device_vector<EdgeKey> list_keys(const LevelField& field, bool triangles,
                                          const thrust::device_vector<std::size_t>& nodes) {
+  const thrust::counting_iterator<std::size_t> first(0);
   thrust::device_vector<std::size_t> ends(nodes.size());
-  thrust::transform_inclusive_scan(nodes.begin(), nodes.end(), ends.begin(), keys_at,
-                                   thrust::plus<std::size_t>());
+  KeysAt keys_at{field, triangles, nodes.data().get(), ends.data().get(), nullptr};
+  thrust::for_each_n(thrust::device, first, nodes.size(), keys_at);
+  thrust::inclusive_scan(ends.begin(), ends.end(), ends.begin());
   thrust::device_vector<EdgeKey> keys(static_cast<std::size_t>(ends.back()));
-  thrust::for_each_n(thrust::device, thrust::counting_iterator<std::size_t>(0), nodes.size(),
-                     WriteKeys{keys_at, nodes.data().get(), ends.data().get(), keys.data().get()});
+  keys_at.keys = keys.data().get();
+  thrust::for_each_n(thrust::device, first, nodes.size(), keys_at);
   return keys;
 }
 
@@ -61,8 +61,8 @@ CutSurface cut_surface(const LevelField& field) {
     if (nodes.empty()) return surface;
     thrust::copy_if(thrust::device, first, last, nodes.begin(), IsCut{on_device});
 
-    const thrust::device_vector<EdgeKey> edges = list_keys({on_device, false}, nodes);
-    const thrust::device_vector<EdgeKey> corners = list_keys({on_device, true}, nodes);
+    const thrust::device_vector<EdgeKey> edges = list_keys(on_device, false, nodes);
+    const thrust::device_vector<EdgeKey> corners = list_keys(on_device, true, nodes);
     thrust::device_vector<std::uint32_t> points(corners.size());
     thrust::lower_bound(edges.begin(), edges.end(), corners.begin(), corners.end(), points.begin());
 

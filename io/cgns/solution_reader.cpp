@@ -27,7 +27,8 @@ void require_our_solution(const StoredFile& file) {
   if (const float release = file.single("/CGNSLibraryVersion"); release >= first_unknown_release) {
     file.refuse(fmt::format("is too new: it is in version {:.2f} of CGNS; use a newer bladerow", release));
   }
-  if (!file.has(own("Format"))) {
+  const std::string program = in_base("Program");
+  if (!file.has(own("Format")) && !(file.has(program) && file.text(program).starts_with("bladerow"))) {
     file.refuse("is a CGNS file from another program; only a solution.cgns that bladerow wrote can be used");
   }
   const std::string text = file.text(own("Format"));
@@ -58,6 +59,15 @@ auto read_from(const std::filesystem::path& path, const Read& read) {
     throw;
   } catch (const std::exception& error) {
     file.refuse(fmt::format("is damaged ({}); copy it again, or run the case afresh", error.what()));
+  }
+}
+
+Case case_in(const StoredFile& file, const std::filesystem::path& path) {
+  try {
+    return parse_case(file.text(in_base("Case")), path);
+  } catch (const InputError& error) {
+    file.refuse(fmt::format("is damaged, or from a newer bladerow: its stored case cannot be read\n{}",
+                            error.what()));
   }
 }
 
@@ -115,10 +125,8 @@ RestartData read_restart(const StoredFile& file) {
 
 Solution read_solution(const std::filesystem::path& file, bool with_restart) {
   return read_from(file, [&](const StoredFile& stored) {
-    Solution solution{parse_case(stored.text(in_base("Case")), file),
-                      cgns::parse_blocks(stored.text(own("Rows"))),
-                      {},
-                      record_in(stored)};
+    Solution solution{
+        case_in(stored, file), cgns::parse_blocks(stored.text(own("Rows"))), {}, record_in(stored)};
     if (solution.mesh.size() != solution.setup.rows.size()) {
       throw std::runtime_error("its case and its mesh have different rows");
     }

@@ -252,7 +252,7 @@ TEST(ParaView, ViewScriptsShowVectorsPatchesAndDrawings) {
   write_post(stage, scratch / "stage/solution.cgns", scratch / "post");
   write_post(stage, scratch / "stage/solution.cgns", scratch / "passages", {.passages = 2});
   write_file(scratch / "name", {hostile_name});
-  const Ran ran = run_shell(fmt::format("xvfb-run -a pvpython '{}' '{}'",
+  const Ran ran = run_shell(fmt::format("xvfb-run -a -s '-screen 0 1600x1000x24 -noreset' pvpython '{}' '{}'",
                                         (source_folder() / "tests/output/check_views.py").string(),
                                         scratch.path.string()));
   EXPECT_TRUE(ran.succeeded && contains(ran.output, "all views checked")) << ran.output;
