@@ -24,8 +24,8 @@ std::vector<double> brightness(const ModelPart& part, const Camera& camera) {
   std::vector<double> light;
   light.reserve(normals.size());
   for (const Vec3& normal : normals) {
-    light.push_back(0.45 + 0.55 * std::abs(dot(turned(camera, normal), {-0.3, 0.4, 0.866})) /
-                               (norm(normal) + 1e-300));
+    light.push_back(0.5 + 0.5 * std::abs(dot(turned(camera, normal), {-0.3, 0.4, 0.866})) /
+                              (norm(normal) + 1e-300));
   }
   return light;
 }

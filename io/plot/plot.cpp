@@ -78,7 +78,8 @@ class Layout {
     if (plot.shading) {
       side_height_ = std::max(side_height_, text_width(plot.shading->scale.label, label_text_size));
     }
-    const Vec2 corner{std::max(y_ticks_.widest_label(), 30.0) + 32, 30 + (side_height_ - area.y) / 2};
+    const Vec2 corner{std::max(y_ticks_.widest_label(), plot.shading ? 30.0 : 46.0) + 32,
+                      30 + (side_height_ - area.y) / 2};
     frame_ = {corner, corner + area};
     const double right = plot.shading ? 14 + colour_bar_width(plot.shading->scale, side_height_) : 18;
     size_ = {std::max(frame_.high.x + right, corner.x + std::min(text_width(plot.title, title_size), 400.0)),

@@ -43,7 +43,7 @@ struct Plot {
   std::string title;
   PlotAxis x;
   PlotAxis y;
-  Vec2 frame{520, 320};      ///< the size of the area inside the axes
+  Vec2 frame{500, 320};      ///< the size of the area inside the axes
   bool true_aspect = false;  ///< shrinks one side of the frame until x and y have the same scale
   std::optional<Shading> shading;
   std::vector<Curve> curves;

@@ -55,7 +55,7 @@ std::string fixed(double value, int decimals) {
 std::string significant(double value, int figures) {
   if (!std::isfinite(value) || value == 0) return fixed(value, 0);
   const int exponent = exponent_of(value);
-  if (exponent > -5 && exponent < 9) return fixed(value, figures - 1 - exponent);
+  if (exponent > -5 && exponent < 6) return fixed(value, figures - 1 - exponent);
   return fixed(value / std::pow(10.0, exponent), figures - 1) + "×" + power_of_ten(exponent);
 }
 

@@ -91,7 +91,7 @@
       places[n] = density * (size[0] / 2 + view.across + view.zoom * along(right, points, n));
       places[n + 1] = density * (size[1] / 2 + view.down - view.zoom * along(up, points, n));
       places[n + 2] = density * view.zoom * along(eye, points, n);
-      if (normals) shades[n / 3] = 255 * (0.45 + 0.55 * Math.abs(along(light, normals, n)));
+      if (normals) shades[n / 3] = 255 * (0.5 + 0.5 * Math.abs(along(light, normals, n)));
     }
     for (let n = 0; n < triangles.length; n += 3) {
       const a = triangles[n], b = triangles[n + 1], c = triangles[n + 2];

@@ -94,7 +94,7 @@ std::vector<Plot> surface_plots(const Solution& solution, std::size_t row) {
   };
   const bool flat = block.two_dimensional();
   std::size_t colour = 0;
-  for (const double span : flat ? std::vector{0.5} : std::vector{0.5, 0.1, 0.9}) {
+  for (const double span : flat ? std::vector{0.5} : std::vector{0.1, 0.5, 0.9}) {
     const SurfaceDistribution surface = surface_distribution(solution, row, span);
     const std::string prefix = flat ? "" : percent(span) + " span, ";
     add(surface.upper, {{}, {plot::series_colour(colour), 1.7}, prefix + "upper side"});
@@ -119,7 +119,7 @@ std::vector<Plot> span_plots(const Solution& solution, std::size_t row) {
   std::vector<Plot> plots;
   const auto add = [&](const std::string& title, const std::string& label, double least_size, bool with_inlet,
                        const std::function<double(const SpanPoint&)>& value) {
-    Plot& plot = plots.emplace_back(Plot{title, {label}, {"Fraction of span", {0, 1}}, {310, 320}});
+    Plot& plot = plots.emplace_back(Plot{title, {label}, {"Fraction of span", {0, 1}}, {300, 320}});
     for (const auto* profile : {&inlet, &outlet}) {
       const bool is_inlet = profile == &inlet;
       if (is_inlet && !with_inlet) continue;

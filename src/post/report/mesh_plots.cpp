@@ -1,6 +1,6 @@
 #include "src/post/report/mesh_plots.hpp"
 
-#include <fmt/core.h>
+#include <map>
 
 #include "src/post/report/field_plots.hpp"
 #include "src/post/report/views.hpp"
@@ -11,13 +11,14 @@ namespace {
 using plot::Path;
 using plot::Plot;
 
-constexpr Vec2 frame{520, 440};
+constexpr Vec2 frame{500, 440};
 constexpr plot::Stroke mesh_line{plot::rgb(0x3f6f9f), 0.45};
 
-/// The lines of a grid that come into a window: those of constant column, or else of constant row.
-std::vector<Path> lines_in(const Path& points, int columns, bool along_rows, const plot::Box& window) {
+/// The part of each mesh line that comes into a window, by the line's number. Lines run along the grid's
+/// rows, or else its columns.
+void add_lines_in(const plot::Box& window, const Path& points, int columns, bool along_rows,
+                  std::map<int, std::vector<Path>>& lines) {
   const int rows = static_cast<int>(points.size()) / columns;
-  std::vector<Path> lines;
   for (int line = 0; line < (along_rows ? rows : columns); ++line) {
     const auto at = [&](int n) { return points[along_rows ? line * columns + n : n * columns + line]; };
     int first = 0;
@@ -30,84 +31,79 @@ std::vector<Path> lines_in(const Path& points, int columns, bool along_rows, con
       if (last == 0) first = n - 1;
       last = n;
     }
-    if (last > 0) lines.emplace_back();
-    for (int n = first; last > 0 && n <= last; ++n) lines.back().push_back(at(n));
+    if (last == 0) continue;
+    Path& part = lines[line].emplace_back();
+    for (int n = first; n <= last; ++n) part.push_back(at(n));
   }
-  return lines;
 }
 
-/// Puts a grid under what a plot already has, and returns the most lines that one drawn line stands for.
-int add_grid(Plot& plot, const Path& points, int columns, int most_columns, int most_rows) {
+/// Puts the copies of a grid under what a plot already has, and says whether any lines were left out.
+bool add_grid(Plot& plot, const std::vector<Path>& copies, int columns, int most_columns, int most_rows) {
   const plot::Box window{{plot.x.range.low, plot.y.range.low}, {plot.x.range.high, plot.y.range.high}};
   std::vector<plot::Curve> curves;
-  int widest_stride = 1;
+  bool thinned_out = false;
   for (const bool along_rows : {false, true}) {
-    const std::vector<Path> lines = lines_in(points, columns, along_rows, window);
-    const int count = static_cast<int>(lines.size());
-    const int stride = 1 + std::max(count - 1, 0) / (along_rows ? most_rows : most_columns);
-    for (int n = 0; n < count; ++n) {
-      if (n % stride == 0 || n == count - 1) curves.push_back({lines[n], mesh_line});
+    std::map<int, std::vector<Path>> lines;
+    for (const Path& points : copies) add_lines_in(window, points, columns, along_rows, lines);
+    const int stride =
+        1 + std::max(static_cast<int>(lines.size()) - 1, 0) / (along_rows ? most_rows : most_columns);
+    for (const auto& [number, parts] : lines) {
+      if (number % stride != 0) continue;
+      for (const Path& part : parts) curves.push_back({part, mesh_line});
     }
-    widest_stride = std::max(widest_stride, stride);
+    thinned_out |= stride > 1;
   }
   plot.curves.insert(plot.curves.begin(), curves.begin(), curves.end());
-  return widest_stride;
+  return thinned_out;
 }
 
-Plot finished(Plot plot, const std::string& title, int stride) {
-  plot.title = stride > 1 ? title + " (not every line is drawn)" : title;
+bool add_passages(Plot& plot, const BladeToBlade& view, std::size_t number, const plot::Box& window,
+                  int most_columns, int most_rows) {
+  const BladeToBlade::Row& row = view.rows()[number];
+  std::vector<Path> copies;
+  for (const int copy : view.copies(number, window)) copies.push_back(moved(row.points, copy * row.pitch));
+  return add_grid(plot, copies, row.sheet.columns, most_columns, most_rows);
+}
+
+Plot finished(Plot plot, const std::string& title, bool thinned_out) {
+  plot.title = thinned_out ? title + " (not every line is drawn)" : title;
   plot.frame = frame;
   return plot;
 }
 
+int most_axial_lines(std::size_t rows) { return std::max(170 / static_cast<int>(rows), 40); }
+
 Plot whole_passage(const BladeToBlade& view, bool flat) {
-  // Each row's passage is moved by whole pitches to meet the one before it.
-  std::vector<Path> grids;
-  plot::Range heights;
-  for (const BladeToBlade::Row& row : view.rows()) {
-    const double gap =
-        grids.empty() ? 0 : grids.back().back().y - row.points[row.points.size() - row.sheet.columns].y;
-    grids.push_back(moved(row.points, std::round(gap / row.pitch) * row.pitch));
-    for (const Vec2 point : grids.back()) heights.include(point.y);
+  const plot::Box window = view.window(2);
+  Plot plot = view.outline(window);
+  bool thinned_out = false;
+  for (std::size_t row = 0; row < view.rows().size(); ++row) {
+    thinned_out |= add_passages(plot, view, row, window, most_axial_lines(view.rows().size()), 33);
   }
-  heights = heights.padded(0.04);
-  const plot::Box length = view.window();
-  Plot plot = view.outline({{length.low.x, heights.low}, {length.high.x, heights.high}});
-  const int most_columns = std::max(210 / static_cast<int>(grids.size()), 40);
-  int stride = 1;
-  for (std::size_t n = 0; n < grids.size(); ++n) {
-    stride = std::max(stride, add_grid(plot, grids[n], view.rows()[n].sheet.columns, most_columns, 53));
-  }
-  return finished(plot, flat ? "Mesh" : "Mesh at 50 % span", stride);
+  return finished(plot, flat ? "Mesh" : "Mesh at 50 % span", thinned_out);
 }
 
 Plot meridional(const Mesh& mesh) {
   Plot plot = meridional_outline(mesh);
   const LengthUnit unit(mesh);
-  const int most_columns = std::max(210 / static_cast<int>(mesh.size()), 40);
-  int stride = 1;
+  bool thinned_out = false;
   for (const Block& block : mesh) {
     Path points;
     for (int k = 0; k < block.shape.nk; ++k) {
       for (int i = 0; i < block.shape.ni; ++i) points.push_back(meridional_place(block, unit, i, k));
     }
-    stride = std::max(stride, add_grid(plot, points, block.shape.ni, most_columns, 65));
+    thinned_out |= add_grid(plot, {points}, block.shape.ni, most_axial_lines(mesh.size()), 65);
   }
-  return finished(plot, "Meridional mesh", stride);
+  return finished(plot, "Meridional mesh", thinned_out);
 }
 
-Plot close_up(const BladeToBlade& view, std::size_t number, Vec2 centre, double reach,
+Plot close_up(const BladeToBlade& view, std::size_t row, Vec2 centre, double reach,
               const std::string& title) {
-  const BladeToBlade::Row& row = view.rows()[number];
   const Vec2 corner = reach * Vec2{frame.x / frame.y, 1};
   const plot::Box window{centre - corner, centre + corner};
   Plot plot = view.outline(window);
-  int stride = 1;
-  for (const int copy : view.copies(number, window)) {
-    stride =
-        std::max(stride, add_grid(plot, moved(row.points, copy * row.pitch), row.sheet.columns, 110, 110));
-  }
-  return finished(plot, title, stride);
+  const bool thinned_out = add_passages(plot, view, row, window, 120, 160);
+  return finished(plot, title, thinned_out);
 }
 
 }  // namespace

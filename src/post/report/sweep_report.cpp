@@ -106,7 +106,7 @@ Plot curves(Plot plot, const std::vector<Family>& all, bool joined, const Place&
     }
   }
   if (!unsound.points.empty()) plot.curves.push_back(unsound);
-  plot.frame = {500, 300};
+
   return plot;
 }
 

@@ -131,7 +131,8 @@ Html row_tables(const Mesh& mesh, const Figures& figures) {
   }
   flow.decimals("Total pressure ratio", &Row::total_pressure_ratio, 4);
   flow.decimals("Static pressure ratio", &Row::static_pressure_ratio, 4);
-  flow.decimals("Turning (deg)", &Row::turning, 2);
+  flow.decimals(
+      "Turning (deg)", [](const Row& row) { return std::abs(row.turning); }, 2);
   flow.digits("Axial force on a blade (N" + per_span + ")", &Row::axial_force, 4);
   flow.digits("Tangential force on a blade (N" + per_span + ")", &Row::tangential_force, 4);
   flow.digits("Torque (N m)", &Row::torque, 4);

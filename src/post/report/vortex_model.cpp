@@ -132,8 +132,7 @@ class ModelMaker {
         plot::shortened(fields_.solution().setup.name, 16, 400) + ": streamlines, loss and vortex cores";
     const bool annular = passages_.front().block.annular;
     if (annular) model_.axis_names = {"x", "−θ", "r"};
-    const bool faces_up = (figures_.rows.back().suction_side != "lower") != annular;
-    model_.azimuth = (faces_up ? 32 : -32) * degree;
+    model_.azimuth = azimuth();
     model_.elevation = 28 * degree;
     for (std::size_t row = 0; row < passages_.size(); ++row) add_walls(row);
     add_loss_planes();
@@ -146,6 +145,18 @@ class ModelMaker {
   }
 
  private:
+  /// Faces the first row's suction surface, but never sees the loss planes square on or edge on.
+  double azimuth() const {
+    const Passage& passage = passages_.front();
+    const Block& block = passage.block;
+    if (!has_blade(block)) return 35 * degree;
+    const int k = block.shape.nk / 2;
+    const Vec3 chord = passage.node(block.blade.trailing, 0, k) - passage.node(block.blade.leading, 0, k);
+    const double side = (figures_.rows.front().suction_side != "lower") != block.annular ? 1 : -1;
+    const double from_axis = std::clamp(std::atan2(chord.x, std::abs(chord.y)), 25 * degree, 35 * degree);
+    return side * (side * chord.y > 0 ? 180 * degree - from_axis : from_axis);
+  }
+
   void add_walls(std::size_t row) {
     const Passage& passage = passages_[row];
     const Block& block = passage.block;
@@ -156,7 +167,7 @@ class ModelMaker {
     // The blade whose suction surface faces the passage lies between it and the passage this many along.
     const int beyond = figures_.rows[row].suction_side == "lower" ? 1 : -1;
 
-    ModelPart endwall{block.annular ? "Hub" : "Endwall", plot::rgb(0xe3e6ea)};
+    ModelPart endwall{block.annular ? "Hub" : "Endwall", plot::rgb(0xf4f6f8)};
     for (const auto& along : {thinned(passage.first_i, std::max(leading, passage.first_i), 12), chordwise,
                               thinned(trailing, passage.last_i, 16)}) {
       add_surface(endwall, along, thinned(0, last_j, block.annular ? 7 : 2),
@@ -169,7 +180,7 @@ class ModelMaker {
       const auto side = [&](int i, int k, bool upper) {
         return upper ? passage.node(i, 0, k, below) : passage.node(i, last_j, k, below - 1);
       };
-      ModelPart blade{near ? "Blade" : "Next blade", plot::rgb(0xb9c0c8), near, near};
+      ModelPart blade{near ? "Blade" : "Next blade", plot::rgb(0xd3d8de), near, near};
       ModelPart edges{near ? "Blade" : endwall.name, plot::rgb(0x52606d)};
       for (const bool upper : {true, false}) {
         add_surface(blade, chordwise, thinned(0, top, 13), [&](int i, int k) { return side(i, k, upper); });
