@@ -58,7 +58,9 @@ class Tab:
         return message
 
     def call(self, method: str, **params: Any) -> Any:
-        self.sink.write(json.dumps({"id": 1, "method": method, "params": params} | self.address).encode() + b"\0")
+        self.sink.write(
+            json.dumps({"id": 1, "method": method, "params": params} | self.address).encode() + b"\0"
+        )
         self.sink.flush()
         while "id" not in (message := self.receive()):
             pass
@@ -75,7 +77,9 @@ class Tab:
     def open(self, address: str) -> None:
         for domain in ("Page", "Network", "Runtime", "Log"):
             self.call(f"{domain}.enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=WIDTH, height=900, deviceScaleFactor=1, mobile=False)
+        self.call(
+            "Emulation.setDeviceMetricsOverride", width=WIDTH, height=900, deviceScaleFactor=1, mobile=False
+        )
         self.events.clear()
         self.call("Page.navigate", url=address)
         while not any(event["method"] == "Page.loadEventFired" for event in self.events):
@@ -90,7 +94,9 @@ def try_the_view(tab: Tab) -> None:
         tab.call("Input.dispatchMouseEvent", type=kind, x=x, y=300, button="left", buttons=1, clickCount=1)
     tab.value(AT_REST)
     print("view turns:", tab.value(PICTURE) != first)
-    tab.value("Array.from(document.querySelectorAll('button')).find((b) => b.textContent === 'Reset').click()")
+    tab.value(
+        "Array.from(document.querySelectorAll('button')).find((b) => b.textContent === 'Reset').click()"
+    )
     tab.value(AT_REST)
     print("view resets:", tab.value(PICTURE) == first)
     tab.value("document.querySelectorAll('input:checked').forEach((box) => box.click())")
@@ -109,7 +115,10 @@ def save_screenshots(tab: Tab, folder: Path) -> None:
 
 def describe(tab: Tab, address: str) -> None:
     print("title:", tab.value("document.title"))
-    print("headings:", tab.value("Array.from(document.querySelectorAll('h1, h3'), (h) => h.textContent).join('|')"))
+    print(
+        "headings:",
+        tab.value("Array.from(document.querySelectorAll('h1, h3'), (h) => h.textContent).join('|')"),
+    )
     print("img elements:", tab.value("document.images.length"))
     print("unreadable images:", tab.value(UNREADABLE_IMAGES))
     if tab.value("document.querySelector('canvas') !== null"):
@@ -130,7 +139,9 @@ def describe(tab: Tab, address: str) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path, nargs="+")
-    parser.add_argument("--screenshots", action="store_true", help="also save them, in a folder beside each page")
+    parser.add_argument(
+        "--screenshots", action="store_true", help="also save them, in a folder beside each page"
+    )
     arguments = parser.parse_args()
     program = next(filter(None, map(shutil.which, ("chromium", "google-chrome", "chromium-browser"))), None)
     if program is None:
@@ -138,7 +149,9 @@ def main() -> int:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         options = [*FLAGS.split(), "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={profile}"]
         command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", program, *options]
-        with subprocess.Popen(["timeout", "300", *command], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as browser:
+        with subprocess.Popen(
+            ["timeout", "300", *command], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        ) as browser:
             tab = Tab(browser)
             for page in arguments.pages:
                 print("page:", page.name)

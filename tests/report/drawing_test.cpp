@@ -63,7 +63,7 @@ TEST(Colours, LightnessChangesEvenly) {
   }
 }
 
-double number_in(std::string label) {
+double number_in(const std::string& label) {
   return label.starts_with("−") ? -std::stod(label.substr(3)) : std::stod(label);
 }
 

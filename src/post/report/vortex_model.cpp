@@ -59,12 +59,12 @@ void coarsen(ModelPart& part, double side) {
   part.points = std::move(sums);
   for (auto& corners : part.triangles) {
     for (std::uint32_t& corner : corners) corner = merged[corner];
-    std::ranges::rotate(corners, std::ranges::min_element(corners));
+    std::rotate(corners.begin(), std::ranges::min_element(corners), corners.end());
   }
   std::erase_if(part.triangles,
                 [](const auto& at) { return at[0] == at[1] || at[1] == at[2] || at[0] == at[2]; });
   std::ranges::sort(part.triangles);
-  part.triangles.erase(std::ranges::unique(part.triangles).begin(), part.triangles.end());
+  part.triangles.erase(std::unique(part.triangles.begin(), part.triangles.end()), part.triangles.end());
 }
 
 /// The passage of a row that is shown.
@@ -188,7 +188,7 @@ class ModelMaker {
         if (near) add_line(edges, chordwise, [&](int i) { return side(i, top, upper); });
       }
       add_surface(blade, chordwise, {0, 1}, [&](int i, int upper) { return side(i, top, upper == 1); });
-      if (near) add_line(edges, thinned(0, top, 13), [&](int k) { return side(trailing, k, true); });
+      if (near) add_line(edges, thinned(0, top, 13), [&](int k) { return side(chordwise.back(), k, true); });
       model_.parts.push_back(blade);
       model_.parts.push_back(edges);
     }
