@@ -79,6 +79,7 @@ struct UpdateLines {
   const InletLine* inlet = nullptr;
   OutletRule outlet;
   double mean_rate = 0;  ///< the part of each change that is made
+  double mixing_rate = 0;
   double harmonic_rate = 0;
   int harmonics = 0;
   const Vec2* basis = nullptr;  ///< cosine and sine at [(end * harmonics + n) * nj + j]
@@ -120,7 +121,8 @@ struct UpdateLines {
 
     // A supersonic exit is shown the whole back pressure, which may be enough to push a shock in.
     const bool supersonic = end == 1 && mean.u * mean.u > mean.sound_squared;
-    const LineState shift = (supersonic ? 1 : mean_rate) * mean_change(team, line, mean);
+    const double rate = (end == 0 ? facing[0] : facing[1]).lines > 0 ? mixing_rate : mean_rate;
+    const LineState shift = (supersonic ? 1 : rate) * mean_change(team, line, mean);
     team.each(nj, [&](int j) {
       LineState change = shift + harmonic_rate * variation(j);
       const double size = gas.gamma * change.pressure / pressure_ratio(gas, nodes[j].pressure);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 // The processes that an MPI launcher started together. Without start(), or without a launcher, there is one,
 // and MPI is never touched. Any thread may ask for the numbers; only the one that called start() may talk.
@@ -28,6 +31,26 @@ void abort(int exit_code, const std::function<void()>& report);
 
 /// The largest of the ranks' values. All must call it.
 int largest(int value);
+
+/// Replaces each value by its sum over the ranks. All must call it.
+void sum(double* values, int count);
+
+/// Bytes on their way to or from another rank.
+struct Parcel {
+  int other = 0;
+  bool send = false;
+  void* data = nullptr;
+  std::size_t bytes = 0;
+};
+
+/// Starts moving the parcels. Those between two ranks match in the order in which they are posted.
+struct Requests;
+using Post = std::shared_ptr<Requests>;
+Post post(const std::vector<Parcel>& parcels);
+void wait(const Post& post);
+
+/// Whether a parcel may lie in a GPU's memory.
+bool reads_device_memory();
 
 /// Posts a message to rank 0, from another rank. Those of one rank arrive in order.
 void send_to_first(const std::string& message);

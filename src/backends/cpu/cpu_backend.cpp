@@ -1,0 +1,96 @@
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+
+#include "src/backends/backends.hpp"
+#include "src/backends/cpu/strip.hpp"
+#include "src/backends/host_executor.hpp"
+#include "src/solver/engine.hpp"
+
+namespace bladerow {
+namespace {
+
+int vector_bytes() {
+#if defined(__x86_64__)
+  const char* given = std::getenv("BLADEROW_VECTORS");
+  const std::string_view most = given == nullptr ? "" : given;
+  if (most == "baseline" || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return 16;
+  return most == "avx2" || !__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512dq") ? 32 : 64;
+#else
+  return 16;
+#endif
+}
+
+template <class Real>
+class CpuExecutor : public HostExecutor<true> {
+ public:
+  using HostExecutor::each;
+
+  void interior(const Step<Real>& step) {
+    const Grid<Real>& grid = step.grid;
+    const int threads = threads_for(grid);
+    // As many rows as keep a strip's scratch in the second-level cache, and enough strips for the threads.
+    constexpr std::size_t cache_bytes = 600 << 10;
+    const std::size_t row_bytes = scratch_per_row * sizeof(Real) * (grid.row + row_alignment);
+    const int rows = std::max(static_cast<int>(cache_bytes / row_bytes) - 4, 8);
+    int across = (grid.nj + rows - 1) / rows;
+    int along = 1;
+    while (across * along % threads != 0 && across * along < 6 * threads && across < grid.nj) {
+      ++(grid.nk / (along + 1) > grid.nj / (across + 1) ? along : across);
+    }
+    reserve(threads, grid, (grid.nj + across - 1) / across);
+#pragma omp parallel for num_threads(threads) if (threads > 1)
+    for (int task = 0; task < across * along; ++task) {
+      const int a = task % across;
+      const int b = task / across;
+      const Strip strip{a * grid.nj / across, (a + 1) * grid.nj / across, b * grid.nk / along, (b + 1) * grid.nk / along};
+      loops_.interior(step, strip, scratch_[omp_get_thread_num()]);
+    }
+  }
+
+  void each(Shape shape, const Restrict<Real>& op) { each_row(shape, op, loops_.restrict_row); }
+  void each(Shape shape, const Prolong<Real>& op) { each_row(shape, op, loops_.prolong_row); }
+
+ private:
+  static int threads_for(const Layout& layout) {
+    return static_cast<int>(std::clamp<std::size_t>(layout.shape().nodes() / 1000, 1, omp_get_max_threads()));
+  }
+
+  void reserve(int threads, const Layout& layout, int rows) {
+    const std::size_t count = static_cast<std::size_t>(scratch_besides + rows * scratch_per_row) * (layout.row + row_alignment);
+    if (count > scratch_count_) scratch_.clear();
+    scratch_count_ = std::max(scratch_count_, count);
+    while (static_cast<int>(scratch_.size()) < threads) {
+      scratch_.push_back(static_cast<Real*>(allocate(scratch_count_ * sizeof(Real))));
+    }
+  }
+
+  template <class Op>
+  void each_row(Shape shape, const Op& op, void (*loop)(const Op&, int, int, Real*)) {
+    const int threads = threads_for(op.map.fine);
+    reserve(threads, op.map.fine, 0);
+#pragma omp parallel for num_threads(threads) if (threads > 1)
+    for (int line = 0; line < shape.nj * shape.nk; ++line) {
+      loop(op, line % shape.nj, line / shape.nj, scratch_[omp_get_thread_num()]);
+    }
+  }
+
+  const VectorLoops<Real> loops_ = vector_bytes() == 64   ? vector_loops<Real, 64>()
+                                   : vector_bytes() == 32 ? vector_loops<Real, 32>()
+                                                          : vector_loops<Real, 16>();
+  std::vector<Real*> scratch_;
+  std::size_t scratch_count_ = 0;
+};
+
+}  // namespace
+
+std::string cpu_vectors() { return vector_bytes() == 64 ? "AVX-512" : vector_bytes() == 32 ? "AVX2" : "baseline"; }
+
+std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, bool double_precision) {
+  if (double_precision) return std::make_unique<Engine<CpuExecutor<double>, double>>(problem);
+  return std::make_unique<Engine<CpuExecutor<float>, float>>(problem);
+}
+
+}  // namespace bladerow

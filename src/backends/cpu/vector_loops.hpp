@@ -1,0 +1,79 @@
+#pragma once
+
+#include "src/backends/cpu/strip_march.hpp"
+
+// Included once for each width of register, by a file compiled for it. Everything that it calls is inlined or
+// is a template on the width, so the linker cannot give one width's code to another.
+namespace bladerow {
+
+template <class Real, int Bytes>
+void interior_strip(const Step<Real>& step, Strip strip, Real* scratch) {
+  const bool moving = step.grid.sweep != nullptr;
+  if (step.grid.nk > 1) {
+    if (moving) return StripMarch<Real, Bytes, 3, true>(step, strip, scratch).run();
+    return StripMarch<Real, Bytes, 3, false>(step, strip, scratch).run();
+  }
+  if (moving) return StripMarch<Real, Bytes, 2, true>(step, strip, scratch).run();
+  StripMarch<Real, Bytes, 2, false>(step, strip, scratch).run();
+}
+
+template <class Real>
+BLADEROW_INLINE Field<Real> scratch_field(Real* scratch, int row) {
+  return {{scratch, scratch + row, scratch + 2 * row, scratch + 3 * row, scratch + 4 * row}};
+}
+
+/// Sums along j and k in packs, which leaves little to do along i.
+template <class Real, int Bytes>
+void restrict_row(const Restrict<Real>& op, int j, int k, Real* scratch) {
+  using T = Pack<Real, Bytes>;
+  const Transfer& map = op.map;
+  const Field<Real> line = scratch_field(scratch, map.fine.row);
+  for (int i = 0; i < map.fine.ni; i += T::lanes) line.store(i, Conserved<T>{});
+  for (int n = 0; n < 9; ++n) {
+    const Real weight = map.axis[1].share<Real>(j, n % 3 - 1) * map.axis[2].share<Real>(k, n / 3 - 1);
+    if (weight == 0) continue;
+    const int from = map.fine.at(0, map.axis[1].fine[j] + n % 3 - 1, map.axis[2].fine[k] + n / 3 - 1);
+    for (int i = 0; i < map.fine.ni; i += T::lanes) {
+      line.store(i, line.template load<3, T>(i) + T(weight) * op.fine_residual.template load<3, T>(from + i));
+    }
+  }
+  for (int i = 0; i < map.coarse.ni; ++i) {
+    const int centre = map.axis[0].fine[i];
+    Conserved<Real> sum = line.load(centre);
+    for (const int side : {-1, 1}) {
+      if (map.axis[0].share<Real>(i, side) > 0) sum = sum + Real(0.5) * line.load(centre + side);
+    }
+    op.store(i, j, k, sum);
+  }
+}
+
+template <class Real, int Bytes>
+void prolong_row(const Prolong<Real>& op, int j, int k, Real* scratch) {
+  using T = Pack<Real, Bytes>;
+  const Transfer& map = op.map;
+  const auto start = [&](const int* along_j, const int* along_k) __attribute__((always_inline)) {
+    return map.coarse.at(0, along_j[j], along_k[k]);
+  };
+  const int corners[4] = {start(map.axis[1].below, map.axis[2].below), start(map.axis[1].above, map.axis[2].below),
+                          start(map.axis[1].below, map.axis[2].above), start(map.axis[1].above, map.axis[2].above)};
+  for (int n = 0; n < 5; ++n) {
+    const Real* coarse = op.coarse.of[n];
+    for (int i = 0; i < map.coarse.ni; i += T::lanes) {
+      const T sum = (T::load(coarse + corners[0] + i) + T::load(coarse + corners[1] + i)) +
+                    (T::load(coarse + corners[2] + i) + T::load(coarse + corners[3] + i));
+      (T(0.125) * sum).store(scratch + i);
+    }
+    Real* fine = op.fine.of[n] + map.fine.at(0, j, k);
+    const bool keep = op.keep > 0;
+    for (int i = 0; i < map.fine.ni; ++i) {
+      fine[i] = (keep ? fine[i] : 0) + (scratch[map.axis[0].below[i]] + scratch[map.axis[0].above[i]]);
+    }
+  }
+}
+
+template <class Real, int Bytes>
+VectorLoops<Real> vector_loops() {
+  return {interior_strip<Real, Bytes>, restrict_row<Real, Bytes>, prolong_row<Real, Bytes>};
+}
+
+}  // namespace bladerow

@@ -1,0 +1,25 @@
+#include "src/backends/backends.hpp"
+#include "src/backends/host_executor.hpp"
+#include "src/backends/reference/stages.hpp"
+#include "src/solver/engine.hpp"
+
+namespace bladerow {
+namespace {
+
+template <class Real>
+class ReferenceExecutor : public HostExecutor<false> {
+ public:
+  void interior(const Step<Real>& step) { stages_.run(step); }
+
+ private:
+  ReferenceStages<Real> stages_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_reference_backend(const Problem& problem, bool double_precision) {
+  if (double_precision) return std::make_unique<Engine<ReferenceExecutor<double>, double>>(problem);
+  return std::make_unique<Engine<ReferenceExecutor<float>, float>>(problem);
+}
+
+}  // namespace bladerow

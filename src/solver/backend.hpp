@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "bc/line.hpp"
+#include "io/solution.hpp"
+#include "src/solver/levels.hpp"
+#include "src/solver/settings.hpp"
+
+namespace bladerow {
+
+/// All that a backend is built from. What it points to must outlive the backend.
+struct Problem {
+  const Case* setup = nullptr;
+  std::vector<Level> levels;
+  double eddy_viscosity = 0;  ///< spanwise, over the inlet's stagnation sound speed
+  int rank = 0;               ///< of this process among those that share the mesh
+  int ranks = 1;
+
+  Slab slab(int level, std::size_t row) const { return levels[level][row].slab(rank, ranks); }
+  Block block(int level, std::size_t row) const {
+    return levels[level][row].block(slab(level, row).begin, slab(level, row).end);
+  }
+};
+
+/// The solver's variables on the slab that a rank holds of one row, at Shape::index.
+struct RowState {
+  BlockFlow nodes;
+  BlockFlow history;  ///< empty if the next step does not need it
+  BlockFlow outside;  ///< as in Ends; if empty, the ends' own states are held
+};
+
+/// What the monitors see, over all ranks.
+struct Reading {
+  double change = 0;  ///< the rms of the nodes' last change; NaN if any node is no gas
+  std::vector<LineSums> inlet;  ///< hub first
+  std::vector<LineSums> outlet;
+};
+
+/// Holds the flow on every level, and steps it. Any level can act as the finest.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// `steps` is the number already taken on this level, which fixes the place in the cycle.
+  virtual void load(int level, const std::vector<RowState>& rows, long steps) = 0;
+  virtual std::vector<RowState> save(bool with_history) = 0;
+
+  /// Interpolates the flow to the next finer level, which takes over.
+  virtual void refine() = 0;
+
+  /// Takes steps, with the coarser levels' corrections after each cycle. It may return before they are done.
+  virtual void advance(const Settings& settings, long steps) = 0;
+
+  /// Waits for the steps, and changes nothing.
+  virtual Reading read(const Settings& settings) = 0;
+};
+
+}  // namespace bladerow

@@ -1,0 +1,167 @@
+#include "src/solver/block_metrics.hpp"
+
+#include <algorithm>
+
+#include "bc/plane_update.hpp"
+#include "mesh/metrics.hpp"
+
+namespace bladerow {
+namespace {
+
+constexpr std::size_t worth_threads = 20000;
+
+double radius_of(const Vec3& point) { return std::hypot(point.y, point.z); }
+
+/// The fraction of the pitch at each node of a line.
+std::vector<double> pitch_fractions(const Block& block, int i, int k) {
+  std::vector<double> fractions{0};
+  for (int j = 1; j < block.shape.nj; ++j) {
+    fractions.push_back(fractions.back() + norm(block.at(i, j, k) - block.at(i, j - 1, k)));
+  }
+  const double pitch = fractions.back();
+  for (double& fraction : fractions) fraction /= pitch;
+  return fractions;
+}
+
+/// `pair` is the two planes at one end of a row.
+void add_end(EndGeometry& ends, const Block& pair, int end, double speed) {
+  const std::size_t first = ends.places.size();
+  double total = 0;
+  for (int k = 0; k < pair.shape.nk; ++k) {
+    const double low = total;
+    for (int j = 0; j < pair.shape.nj; ++j) {
+      ends.area.push_back(node_area(pair, Axis::i, end, j, k).x);
+      total += ends.area.back();
+      const Vec3 along = pitchwise_direction(pair, pair.at(end, j, k));
+      ends.pitchwise.push_back({along.y, along.z});
+    }
+    const Vec3& from = pair.at(0, 0, k);
+    const Vec3& to = pair.at(1, 0, k);
+    const double radius = pair.annular ? radius_of(pair.at(end, 0, k)) : 0;
+    const double rise = pair.annular ? radius_of(to) - radius_of(from) : to.z - from.z;
+    ends.places.push_back({radius, pair.speed * (pair.annular ? radius : 1) / speed, rise / (to.x - from.x), low, total});
+  }
+  for (std::size_t line = first; line < ends.places.size(); ++line) {
+    ends.places[line].low /= total;
+    ends.places[line].high /= total;
+  }
+}
+
+}  // namespace
+
+template <class Real>
+std::vector<Real> face_areas(const Block& block, int axis) {
+  const Layout layout(block.shape);
+  const std::size_t entries = layout.entries();
+  std::vector<Real> areas(3 * entries);
+  const auto last = [&](int count, int along) { return std::max(along == axis ? count - 1 : count - 2, 0); };
+#pragma omp parallel for collapse(2) if (entries > worth_threads)
+  for (int k = 0; k < layout.nk; ++k) {
+    for (int j = 0; j < layout.nj; ++j) {
+      for (int i = 0; i < layout.row; ++i) {
+        const Vec3 area = face_area(block, static_cast<Axis>(axis), std::min(i, last(layout.ni, 0)),
+                                    std::min(j, last(layout.nj, 1)), std::min(k, last(layout.nk, 2)));
+        const std::size_t at = layout.at(i, j, k);
+        areas[at] = static_cast<Real>(area.x);
+        areas[entries + at] = static_cast<Real>(area.y);
+        areas[2 * entries + at] = static_cast<Real>(area.z);
+      }
+    }
+  }
+  return areas;
+}
+template std::vector<float> face_areas(const Block&, int);
+template std::vector<double> face_areas(const Block&, int);
+
+template <class Real>
+std::vector<Real> node_volumes(const Block& block) {
+  const Layout layout(block.shape);
+  std::vector<double> cells(layout.entries());
+#pragma omp parallel for if (cells.size() > worth_threads)
+  for (int k = 0; k < layout.nk - 1; ++k) {
+    for (int j = 0; j < layout.nj - 1; ++j) {
+      for (int i = 0; i < layout.ni - 1; ++i) cells[layout.at(i, j, k)] = cell_volume(block, i, j, k);
+    }
+  }
+  std::vector<Real> volumes(cells.size());
+#pragma omp parallel for if (cells.size() > worth_threads)
+  for (int k = 0; k < layout.nk; ++k) {
+    for (int j = 0; j < layout.nj; ++j) {
+      for (int i = 0; i < layout.ni; ++i) {
+        double sum = 0;
+        for (int n = 0; n < 8; ++n) {
+          const std::array<int, 3> cell{i - (n & 1), j - (n >> 1 & 1), k - (n >> 2)};
+          if (std::ranges::min(cell) >= 0) sum += cells[layout.at(cell[0], cell[1], cell[2])];
+        }
+        volumes[layout.at(i, j, k)] = static_cast<Real>(sum / 8);
+      }
+    }
+  }
+  return volumes;
+}
+template std::vector<float> node_volumes(const Block&);
+template std::vector<double> node_volumes(const Block&);
+
+std::vector<double> face_sweeps(const Block& block, double speed) {
+  const Layout layout(block.shape);
+  std::vector<double> sweeps(static_cast<std::size_t>(layout.row) * layout.nk);
+  for (int k = 0; k < layout.nk; ++k) {
+    for (int i = 0; i < layout.row; ++i) {
+      const int a = std::min(i, layout.ni - 2);
+      const int c = std::max(std::min(k, layout.nk - 2), 0);
+      double swept = 0;
+      if (block.annular) {
+        // The integral of r over the face's outline in the meridional plane.
+        const Vec3* corners[4] = {&block.at(a, 0, c), &block.at(a + 1, 0, c), &block.at(a + 1, 0, c + 1),
+                                  &block.at(a, 0, c + 1)};
+        for (int n = 0; n < 4; ++n) {
+          const double from = radius_of(*corners[n]);
+          const double to = radius_of(*corners[(n + 1) % 4]);
+          swept += (corners[n]->x - corners[(n + 1) % 4]->x) * (from * from + from * to + to * to) / 6;
+        }
+      } else {
+        swept = face_area(block, Axis::j, a, 0, c).y;
+      }
+      sweeps[k * layout.row + i] = swept * block.speed / speed;
+    }
+  }
+  return sweeps;
+}
+
+std::vector<double> edge_mixing(const Block& block, double eddy_viscosity) {
+  const Layout layout(block.shape);
+  std::vector<double> mixing(static_cast<std::size_t>(layout.row) * layout.nk);
+  for (int k = 0; k < layout.nk - 1; ++k) {
+    for (int i = 0; i < layout.ni; ++i) {
+      const Vec3& from = block.at(i, 0, k);
+      const Vec3& to = block.at(i, 0, k + 1);
+      mixing[k * layout.row + i] = eddy_viscosity / (block.annular ? radius_of(to) - radius_of(from) : to.z - from.z);
+    }
+  }
+  return mixing;
+}
+
+EndGeometry end_geometry(const LevelRow& row, double speed) {
+  const Shape shape = row.shape();
+  const Block pairs[2] = {row.block(0, 2), row.block(shape.ni - 2, shape.ni)};
+  EndGeometry ends;
+  ends.inlet_spans = span_fractions(pairs[0], 0);
+  std::vector<double> fractions[2];
+  double widest = 0;
+  for (int end = 0; end < 2; ++end) {
+    add_end(ends, pairs[end], end, speed);
+    fractions[end] = pitch_fractions(pairs[end], end, shape.nk / 2);
+    for (int j = 1; j < shape.nj; ++j) widest = std::max(widest, fractions[end][j] - fractions[end][j - 1]);
+  }
+  ends.harmonics = std::min(most_harmonics, static_cast<int>(0.251 / widest));  // four cells to a wave
+  for (const std::vector<double>& line : fractions) {
+    for (int n = 1; n <= ends.harmonics; ++n) {
+      for (const double fraction : line) {
+        ends.basis.push_back({std::cos(360 * degree * n * fraction), std::sin(360 * degree * n * fraction)});
+      }
+    }
+  }
+  return ends;
+}
+
+}  // namespace bladerow

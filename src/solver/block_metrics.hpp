@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "bc/line.hpp"
+#include "physics/grid.hpp"
+#include "src/solver/levels.hpp"
+
+// The geometry that a backend needs, computed on the host in double precision.
+namespace bladerow {
+
+/// The three components of Grid::face for one axis, one after another, each of Layout::entries.
+template <class Real>
+std::vector<Real> face_areas(const Block& block, int axis);
+
+/// Grid::volume.
+template <class Real>
+std::vector<Real> node_volumes(const Block& block);
+
+/// Grid::sweep, with speeds over `speed`.
+std::vector<double> face_sweeps(const Block& block, double speed);
+
+/// Grid::mixing.
+std::vector<double> edge_mixing(const Block& block, double eddy_viscosity);
+
+/// Both ends of a whole row, numbered as in Ends, Planes and UpdateLines.
+struct EndGeometry {
+  std::vector<double> area;
+  std::vector<Vec2> pitchwise;
+  std::vector<LinePlace> places;
+  int harmonics = 0;
+  std::vector<Vec2> basis;
+  std::vector<double> inlet_spans;
+};
+EndGeometry end_geometry(const LevelRow& row, double speed);
+
+}  // namespace bladerow

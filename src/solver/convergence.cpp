@@ -1,0 +1,125 @@
+#include "src/solver/convergence.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "src/solver/scales.hpp"
+
+namespace bladerow {
+double knob(const char* name, double value);
+namespace {
+
+using Samples = std::span<const HistorySample>;
+
+/// A figure, and how far `converged` promises that it will still move.
+struct Promise {
+  const char* name;
+  double HistorySample::*figure;
+  double drift;
+  bool relative;
+};
+
+constexpr Promise promises[] = {
+    {"mass_flow_in", &HistorySample::mass_flow_in, 5e-4, true},
+    {"mass_flow_out", &HistorySample::mass_flow_out, 5e-4, true},
+    {"exit_angle", &HistorySample::exit_angle, 0.02, false},
+    {"loss_coefficient", &HistorySample::loss_coefficient, 3e-4, false},
+    {"total_pressure_ratio", &HistorySample::total_pressure_ratio, 5e-4, true},
+    {"isentropic_efficiency", &HistorySample::isentropic_efficiency, 5e-4, false},
+};
+
+constexpr std::size_t fewest_samples = 5;
+
+Samples last_part(Samples samples, double fraction) {
+  const auto wanted = static_cast<std::size_t>(fraction * static_cast<double>(samples.size()));
+  return samples.last(std::min(samples.size(), std::max(wanted, fewest_samples)));
+}
+
+/// The figure's range as a part of its promise; NaN if it does not apply.
+double movement(Samples window, const Promise& promise) {
+  const auto [least, most] = std::ranges::minmax_element(window, {}, promise.figure);
+  const double scale = promise.relative ? std::abs(window.back().*promise.figure) : 1;
+  return ((*most).*promise.figure - (*least).*promise.figure) / (promise.drift * scale);
+}
+
+LineSums whole_plane(const std::vector<LineSums>& lines) {
+  return std::accumulate(lines.begin(), lines.end(), LineSums{});
+}
+
+}  // namespace
+
+HistorySample make_sample(const Problem& problem, const Settings& settings, const Reading& reading, double mach) {
+  const Scales scales(*problem.setup);
+  const Level& rows = problem.levels[0];
+  const LineSums in = whole_plane(reading.inlet);
+  const LineSums out = whole_plane(reading.outlet);
+  const auto by_mass = [](const LineSums& plane, int figure) { return plane.of[figure] / plane.of[Integral::mass]; };
+  const auto pressure = [&](const LineSums& plane) {
+    return 1 + scales.gamma * plane.of[Integral::pressure] / plane.of[Integral::area];
+  };
+  const auto temperature = [&](const LineSums& plane) {
+    return 1 + (scales.gamma - 1) * by_mass(plane, Integral::mass_enthalpy);
+  };
+  const double unit = scales.density * scales.speed;
+  const double total_in = by_mass(in, Integral::mass_total_pressure);
+  const double total_out = by_mass(out, Integral::mass_total_pressure);
+
+  HistorySample sample;
+  sample.residual = reading.change / (settings.cfl * std::min(mach, 1.0));
+  sample.mass_flow_in = in.of[Integral::mass_flux] * unit * passages(rows.front().finest->frame);
+  sample.mass_flow_out = out.of[Integral::mass_flux] * unit * passages(rows.back().finest->frame);
+  sample.exit_angle =
+      std::atan2(out.of[Integral::mass_v], std::hypot(out.of[Integral::mass_u], out.of[Integral::mass_w])) / degree;
+  sample.total_pressure_ratio = total_out / total_in;
+  sample.loss_coefficient = sample.isentropic_efficiency = std::numeric_limits<double>::quiet_NaN();
+  if (std::ranges::all_of(rows, [](const LevelRow& row) { return row.finest->frame.speed == 0; })) {
+    sample.loss_coefficient = (total_in - total_out) / (total_in - std::min(pressure(in), pressure(out)));
+    return sample;
+  }
+  const double ideal = std::pow(sample.total_pressure_ratio, 1 - 1 / scales.gamma) - 1;
+  const double actual = temperature(out) / temperature(in) - 1;
+  if (std::abs(actual) > 1e-3 * mach * mach) sample.isentropic_efficiency = actual > 0 ? ideal / actual : actual / ideal;
+  return sample;
+}
+
+double back_pressure(const Reading& reading) {
+  return reading.outlet[0].of[Integral::pressure] / reading.outlet[0].of[Integral::area];
+}
+
+bool has_settled(Samples samples, const Settings& settings, double looseness) {
+  if (samples.size() <= fewest_samples) return false;
+  const HistorySample& now = samples.back();
+  const double imbalance = std::abs(now.mass_flow_out / now.mass_flow_in - 1);
+  if (!(imbalance < (settings.classic ? 2e-2 : 1e-4 * std::max(looseness, 1.0)))) return false;
+  // Figures also stand still when the steps are too small to do anything.
+  if (!(now.residual < knob("RES", 1e-4) * std::max(looseness, 1.0)) || !(now.mass_flow_in > 0)) return false;
+  const double allowed = knob("AL", 0.3) * looseness * std::min(1.0, settings.cfl / 0.3);
+  return std::ranges::none_of(
+      promises, [&](const Promise& promise) { return movement(last_part(samples, knob("WIN", 0.25)), promise) > allowed; });
+}
+
+bool has_choked(Samples samples, double target) {
+  if (samples.size() < 3 * fewest_samples) return false;
+  const Samples window = samples.last(2 * fewest_samples);
+  const double short_by = 1 - samples.back().mass_flow_in / target;
+  const double range = movement(window, promises[0]) * promises[0].drift;
+  return short_by > promises[0].drift && range < 0.02 * std::min(short_by, 0.03);
+}
+
+std::vector<Oscillation> oscillations(Samples samples) {
+  std::vector<Oscillation> moving;
+  if (samples.size() < 2) return moving;
+  const Samples window = last_part(samples, 0.25);
+  for (const Promise& promise : promises) {
+    if (std::isnan(window.back().*promise.figure)) continue;
+    const auto [least, most] = std::ranges::minmax_element(window, {}, promise.figure);
+    double sum = 0;
+    for (const HistorySample& sample : window) sum += sample.*promise.figure;
+    moving.push_back({promise.name, sum / static_cast<double>(window.size()),
+                      ((*most).*promise.figure - (*least).*promise.figure) / 2});
+  }
+  return moving;
+}
+
+}  // namespace bladerow

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "src/solver/backend.hpp"
+
+namespace bladerow {
+
+/// The figures of history.csv that come from the flow. `mach` scales the residual.
+HistorySample make_sample(const Problem& problem, const Settings& settings, const Reading& reading, double mach);
+
+/// The pressure, as in Node, that the outlet's rule would have to hold to match this reading.
+double back_pressure(const Reading& reading);
+
+/// Whether the figures have stopped moving, in a run whose samples so far are these. `looseness` multiplies
+/// the drift that is allowed. docs/numerics.md gives the rule.
+bool has_settled(std::span<const HistorySample> samples, const Settings& settings, double looseness);
+
+/// Whether the flow has stopped rising short of its target.
+bool has_choked(std::span<const HistorySample> samples, double target);
+
+/// The mean and amplitude of each figure over the last quarter of the run.
+std::vector<Oscillation> oscillations(std::span<const HistorySample> samples);
+
+}  // namespace bladerow

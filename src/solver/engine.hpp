@@ -1,0 +1,293 @@
+#pragma once
+
+#include <utility>
+
+#include "physics/classic.hpp"
+#include "src/solver/halo.hpp"
+#include "src/solver/row_arrays.hpp"
+
+namespace bladerow {
+
+/// The order of work in a step and a multigrid cycle, for every backend. The executor supplies memory and loops:
+///
+///     allocate(bytes), upload(to, from, bytes), download(to, from, bytes)     zeroed memory that it owns
+///     interior(step)            the interior pass
+///     each(shape, op)           op(i, j, k) everywhere
+///     stencil(shape, op)        op(near, i, j, k) everywhere
+///     sum(shape, op, total)     the sum of op(i, j, k), left in its memory
+///     lines(begin, end, op)     op(team, line)
+///     repeat(key, work)         work(), or a recording of what it did when last given this key
+template <class Executor, class Real>
+class Engine final : public Backend {
+ public:
+  template <class... Options>
+  explicit Engine(const Problem& problem, const Options&... options) : problem_(problem), executor_(options...) {
+    for (int level = 0; level < static_cast<int>(problem.levels.size()); ++level) make_level(level);
+    totals_ = static_cast<Sums<5>*>(executor_.allocate(problem.levels[0].size() * sizeof(Sums<5>)));
+  }
+
+  Executor& executor() { return executor_; }
+
+  void load(int level, const std::vector<RowState>& rows, long steps) override {
+    top_ = level;
+    steps_ = steps;
+    levels_[top_].now = static_cast<int>(steps % 2);
+    for (std::size_t n = 0; n < rows.size(); ++n) {
+      const Row& row = levels_[top_].rows[n];
+      row.upload(row.state[levels_[top_].now], rows[n].nodes);
+      if (!rows[n].history[0].empty()) row.upload(row.history, rows[n].history);
+      if (!rows[n].outside[0].empty()) {
+        row.upload_outside(rows[n].outside);
+      } else {
+        hold_ends(row);
+      }
+    }
+  }
+
+  std::vector<RowState> save(bool with_history) override {
+    std::vector<RowState> rows;
+    for (const Row& row : levels_[top_].rows) {
+      rows.push_back({row.download(row.state[levels_[top_].now]),
+                      with_history && uses_history() ? row.download(row.history) : BlockFlow{}, row.download_outside()});
+    }
+    return rows;
+  }
+
+  void refine() override {
+    const Stage& coarse = levels_[top_--];
+    Stage& fine = levels_[top_];
+    fine.now = 0;
+    steps_ = 0;
+    for (std::size_t n = 0; n < fine.rows.size(); ++n) {
+      const Row& row = fine.rows[n];
+      executor_.each(row.grid.shape(), Prolong<Real>{row.to_coarser, 0, coarse.rows[n].state[coarse.now], row.state[0]});
+      hold_ends(row);
+    }
+  }
+
+  void advance(const Settings& settings, long steps) override {
+    const std::pair<int, Settings> recipe{top_, settings};
+    const auto known = std::ranges::find(recipes_, recipe);
+    const int key = static_cast<int>(known - recipes_.begin());
+    if (known == recipes_.end()) recipes_.push_back(recipe);
+    for (const long last = steps_ + steps; steps_ < last;) {
+      const bool whole = steps_ % steps_per_cycle == 0 && last - steps_ >= steps_per_cycle && steps_ > 0;
+      if (whole && problem_.ranks == 1) {
+        executor_.repeat(key, [&] {
+          for (int n = 0; n < steps_per_cycle; ++n) top_step(settings, steps_ + n);
+        });
+        steps_ += steps_per_cycle;
+      } else {
+        top_step(settings, steps_++);
+      }
+    }
+  }
+
+  Reading read(const Settings& settings) override {
+    const Stage& level = levels_[top_];
+    auto* changes = reinterpret_cast<Sums<1>*>(level.sums + level.lines);
+    for (std::size_t n = 0; n < level.rows.size(); ++n) {
+      const Row& row = level.rows[n];
+      executor_.sum(row.own(),
+                    ChangeSquared<Real>{row.grid, gas<Real>(settings), row.state[level.now], row.state[1 - level.now],
+                                        row.first_own()},
+                    changes + n);
+    }
+    integrate_lines(settings);
+    std::vector<LineSums> sums(level.lines + level.rows.size());
+    executor_.download(sums.data(), level.sums, sums.size() * sizeof(LineSums));
+    double squared = 0;
+    for (std::size_t n = 0; n < level.rows.size(); ++n) {
+      squared += sums[level.lines + n / Integral::count].of[n % Integral::count];
+    }
+    if (problem_.ranks > 1) ranks::sum(&squared, 1);
+    const auto end = sums.begin() + level.lines;
+    return {std::sqrt(squared / static_cast<double>(node_count(problem_.levels[top_]))),
+            {sums.begin(), sums.begin() + level.rows.front().grid.nk},
+            {end - level.rows.back().grid.nk, end}};
+  }
+
+ private:
+  using Row = RowArrays<Executor, Real>;
+
+  struct Stage {
+    std::vector<Row> rows;
+    std::vector<Halo<Executor, Real>> halos;
+    int now = 0;  ///< which of the two states is the present one
+    /// Every row's lines in turn, then room for the rows' changes, so that one copy fetches all the monitors.
+    LineSums* sums = nullptr;
+    int lines = 0;
+  };
+
+  void make_level(int level) {
+    const Level& mesh = problem_.levels[level];
+    Stage& stage = levels_.emplace_back();
+    for (const LevelRow& row : mesh) stage.lines += 2 * row.shape().nk;
+    stage.sums = static_cast<LineSums*>(executor_.allocate((stage.lines + mesh.size()) * sizeof(LineSums)));
+    LineSums* sums = stage.sums;
+    for (std::size_t n = 0; n < mesh.size(); ++n) {
+      stage.rows.emplace_back(executor_, problem_, level, n, sums);
+      stage.halos.emplace_back(executor_, mesh[n], problem_.rank, problem_.ranks);
+      sums += 2 * mesh[n].shape().nk;
+    }
+    for (std::size_t n = 1; n < mesh.size(); ++n) {
+      UpdateLines<Real>& before = stage.rows[n - 1].lines;
+      UpdateLines<Real>& after = stage.rows[n].lines;
+      const int nk = before.planes.layout.nk;
+      before.facing[1] = {after.planes.sums, after.planes.places, after.planes.layout.nk};
+      after.facing[0] = {before.planes.sums + nk, before.planes.places + nk, nk};
+    }
+  }
+
+  template <class T>
+  Gas<T> gas(const Settings& settings) const {
+    return {static_cast<T>(problem_.setup->gas.gamma), static_cast<T>(settings.slowing),
+            static_cast<T>(1 / settings.slowing)};
+  }
+
+  bool has_coarser(int level) const { return level + 1 < static_cast<int>(levels_.size()); }
+  bool scree_at(long step) const { return has_coarser(top_) ? step % steps_per_cycle > 0 : step > 0; }
+  bool uses_history() const { return scree_at(steps_); }
+
+  void top_step(const Settings& settings, long step) {
+    const long place = step % steps_per_cycle;
+    const bool descends = place == steps_per_cycle - 1 && has_coarser(top_);
+    if (place == 0) update_lines(settings);
+    take_step(settings, top_, scree_at(step), Forcing::none, descends ? Keep::residual : Keep::change);
+    if (descends) correct(settings, top_);
+  }
+
+  /// Improves a level from the coarser ones, using the state before its last step and that step's residual.
+  void correct(const Settings& settings, int level) {
+    Stage& fine = levels_[level];
+    Stage& coarse = levels_[level + 1];
+    coarse.now = 0;
+    for (std::size_t n = 0; n < fine.rows.size(); ++n) {
+      const Row& from = fine.rows[n];
+      const Row& to = coarse.rows[n];
+      fine.halos[n].exchange(from.history);
+      executor_.each(to.grid.shape(), Restrict<Real>{from.to_coarser, static_cast<Real>(settings.restriction),
+                                                     from.state[1 - fine.now], from.history, to.state[0], to.start,
+                                                     to.forcing});
+      coarse.halos[n].exchange(to.state[0]);
+    }
+    for (int visit = 0; visit < settings.coarse_visits; ++visit) {
+      for (int n = 0; n < steps_per_cycle; ++n) {
+        const bool descends = n == steps_per_cycle - 1 && has_coarser(level + 1);
+        take_step(settings, level + 1, n > 0, visit == 0 && n == 0 ? Forcing::set : Forcing::add,
+                  descends ? Keep::residual : Keep::change);
+        if (descends) correct(settings, level + 1);
+      }
+    }
+    for (std::size_t n = 0; n < fine.rows.size(); ++n) {
+      const Row& from = coarse.rows[n];
+      const Row& to = fine.rows[n];
+      executor_.each(from.grid.shape(),
+                     Correction<Real>{from.grid, gas<Real>(settings), static_cast<Real>(settings.most_correction),
+                                      from.state[coarse.now], from.start});
+      coarse.halos[n].exchange(from.start);
+      executor_.each(to.grid.shape(), Prolong<Real>{to.to_coarser, 1, from.start, to.state[fine.now]});
+    }
+  }
+
+  void take_step(const Settings& settings, int level, bool scree, Forcing forced, Keep keep) {
+    Stage& stage = levels_[level];
+    const Settings::Smoothing& rule = forced == Forcing::none ? settings.fine : settings.coarse;
+    const auto real = [](double value) { return static_cast<Real>(value); };
+    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+      const Row& row = stage.rows[n];
+      const Field<Real>& next = row.state[1 - stage.now];
+      const Step<Real> step{.grid = row.grid,
+                            .gas = gas<Real>(settings),
+                            .dissipation = {real(rule.shock), real(rule.threshold), real(rule.least_second),
+                                            real(rule.fourth), real(rule.least_shear), real(rule.least_acoustic)},
+                            .cfl = real(settings.cfl),
+                            .from = row.state[stage.now],
+                            .to = settings.classic ? row.forcing : next,
+                            .history = row.history,
+                            .forcing = row.forcing,
+                            .weight = row.weight,
+                            .scree = scree,
+                            .change_only = settings.classic,
+                            .forced = forced,
+                            .keep = keep};
+      executor_.interior(step);
+      const BoundaryPass<Real> boundaries{step, row.lines.planes.ends, row.start};
+      executor_.each(boundaries.work(), boundaries);
+      if (settings.classic) finish_classic(settings, stage, n);
+      stage.halos[n].start(next);
+    }
+    for (auto& halo : stage.halos) halo.finish();
+    stage.now = 1 - stage.now;
+  }
+
+  void finish_classic(const Settings& settings, Stage& stage, std::size_t n) {
+    const Row& row = stage.rows[n];
+    executor_.sum(row.own(), ChangeSize<Real>{row.grid, row.forcing, row.first_own()}, totals_ + n);
+    sum_over_ranks(totals_[n].of, 5);
+    const auto nodes = static_cast<double>(problem_.levels[0][n].shape().nodes());
+    executor_.each(row.grid.shape(), Feedback<Real>{row.grid, row.state[stage.now], row.forcing, totals_ + n,
+                                                    settings.classic_damping / nodes});
+    stage.halos[n].exchange(row.forcing);
+    executor_.stencil(row.grid.shape(), Smooth<Real>{row.grid, static_cast<Real>(settings.classic_smoothing),
+                                                     row.forcing, row.state[1 - stage.now]});
+  }
+
+  void hold_ends(const Row& row) {
+    const HoldEnds<Real> hold{row.grid, row.state[levels_[top_].now], row.lines.planes.ends.outside};
+    executor_.each(hold.work(), hold);
+  }
+
+  /// Runs make(lines) on the ends of each row that this rank owns.
+  template <class Make>
+  void on_lines(const Settings& settings, const Make& make) {
+    const Stage& stage = levels_[top_];
+    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+      const Row& row = stage.rows[n];
+      UpdateLines<Real> lines = row.lines;
+      lines.planes.gas = gas<double>(settings);
+      lines.planes.state = row.state[stage.now];
+      lines.outlet = settings.outlet;
+      lines.mean_rate = settings.mean_rate;
+      lines.mixing_rate = settings.mixing_rate;
+      lines.harmonic_rate = settings.harmonic_rate;
+      const int nk = row.grid.nk;
+      const bool outlet = row.slab.owns(problem_.levels[top_][n].shape().ni - 1);
+      executor_.lines(row.slab.owns(0) ? 0 : nk, outlet ? 2 * nk : nk, make(lines));
+    }
+  }
+
+  void integrate_lines(const Settings& settings) {
+    const Stage& stage = levels_[top_];
+    if (problem_.ranks > 1) {
+      const std::vector<LineSums> zeros(stage.lines);
+      executor_.upload(stage.sums, zeros.data(), zeros.size() * sizeof(LineSums));
+    }
+    on_lines(settings, [](const UpdateLines<Real>& lines) { return IntegrateLines<Real>{lines.planes}; });
+    sum_over_ranks(stage.sums->of, stage.lines * Integral::count);
+  }
+
+  void update_lines(const Settings& settings) {
+    if (settings.mean_rate == 0) return;
+    integrate_lines(settings);
+    on_lines(settings, [](const UpdateLines<Real>& lines) { return lines; });
+  }
+
+  void sum_over_ranks(double* values, int count) {
+    if (problem_.ranks == 1) return;
+    std::vector<double> copy(count);
+    executor_.download(copy.data(), values, count * sizeof(double));
+    ranks::sum(copy.data(), count);
+    executor_.upload(values, copy.data(), count * sizeof(double));
+  }
+
+  const Problem& problem_;
+  Executor executor_;
+  std::vector<Stage> levels_;
+  Sums<5>* totals_ = nullptr;
+  std::vector<std::pair<int, Settings>> recipes_;
+  int top_ = 0;  ///< the level that acts as the finest
+  long steps_ = 0;
+};
+
+}  // namespace bladerow

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "bc/outlet.hpp"
+#include "io/solution.hpp"
+#include "src/solver/levels.hpp"
+
+namespace bladerow {
+
+/// The case's outlet condition, in the solver's variables.
+OutletRule outlet_rule(const Case& setup, const Block& last_row);
+
+/// A loss-free one-dimensional estimate along a few streamtubes, which leave each row along its mesh.
+class FirstGuess {
+ public:
+  /// What a tube has at the inlet and the outlet of a row. Enthalpy is absolute, and 1 / (gamma - 1) at rest.
+  struct Crossing {
+    double enthalpy[2]{};
+    double angle[2]{};  ///< in the row's frame
+    double rothalpy = 0;
+    double mach = 0;  ///< the larger of the two, in the row's frame
+  };
+
+  FirstGuess(const Case& setup, const std::vector<RowMesh>& rows);
+
+  /// The solver's variables on a slab of a row.
+  BlockFlow flow(std::size_t row, const Block& slab) const;
+
+  double largest_mach() const;
+  /// Static over total pressure at mid-span.
+  double inlet_pressure_ratio() const;
+
+ private:
+  double gamma_;
+  double speed_;
+  std::vector<std::vector<Crossing>> tubes_;  ///< evenly spread from hub to casing; for each, the rows
+  std::vector<Vec2> blade_x_;                 ///< where each row's blade starts and ends, at mid-span
+};
+
+}  // namespace bladerow

@@ -1,0 +1,254 @@
+#include "src/solver/march.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "src/solver/convergence.hpp"
+#include "src/solver/divergence.hpp"
+#include "src/solver/ranks.hpp"
+#include "src/solver/scales.hpp"
+#include "src/solver/stored_state.hpp"
+
+namespace bladerow {
+double knob(const char* name, double value);
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+class March {
+ public:
+  March(const Problem& problem, const FirstGuess& guess, Backend& backend, const SolveControl& control,
+        Solution& solution)
+      : problem_(problem), guess_(guess), backend_(backend), control_(control), solution_(solution),
+        record_(solution.record) {}
+
+  void run() {
+    if (control_.start != nullptr) {
+      record_.history = control_.start->record.history;
+      record_.steps = control_.start->record.steps;
+      record_.work_units = control_.start->record.work_units;
+    }
+    const std::size_t old_samples = record_.history.size();
+    const long old_steps = record_.steps;
+    for (int caution = 0;; ++caution) {
+      record_.history.resize(old_samples);
+      record_.steps = old_steps;
+      record_.status = attempt(caution);
+      if (record_.status != Status::diverged) break;
+      const bool may_retry = !input().cfl && !control_.steps && progress_.caution < most_caution;
+      if (!may_retry) {
+        find_breakdown(caution, old_steps);
+        break;
+      }
+      warn(fmt::format("The flow broke down by step {}, so the run started again with safer settings.", record_.steps));
+    }
+    fill_solution();
+  }
+
+ private:
+  const SolverInput& input() const { return problem_.setup->solver; }
+  bool multigrid() const { return problem_.levels.size() > 1; }
+  long sample_steps() const { return multigrid() ? 20 : 100; }
+  std::span<const HistorySample> samples() const {
+    return std::span(record_.history).subspan(std::min(progress_.first_sample, record_.history.size()));
+  }
+
+  void warn(const std::string& text) {
+    record_.warnings.push_back(text);
+    if (control_.on_note) control_.on_note(text);
+  }
+
+  void choose() {
+    OutletRule outlet = outlet_rule(*problem_.setup, problem_.levels[0].back().finest->frame);
+    if (progress_.choked_pressure != 0) outlet = {progress_.choked_pressure, 0};
+    settings_ = choose_settings(*problem_.setup, outlet, guess_.largest_mach(), multigrid(),
+                                static_cast<int>(progress_.caution));
+  }
+
+  /// Gives the backend its first flow, on the mesh where the run starts.
+  void begin(int caution) {
+    progress_ = {.gentle_start = 1, .caution = caution, .first_sample = record_.history.size()};
+    choose();
+    level_ = 0;
+    if (control_.start == nullptr) {
+      if (!control_.steps) level_ = std::max(static_cast<int>(problem_.levels.size()) - static_cast<int>(knob("FL", 2)), 0);
+      backend_.load(level_, guessed_state(problem_, guess_, level_), 0);
+      return;
+    }
+    const StoredStart start = stored_start(problem_, settings_, *control_.start);
+    progress_.gentle_start = caution > 0 ? 1 : 0;
+    if (start.progress) {
+      progress_ = *start.progress;
+      progress_.caution = std::min<long>(progress_.caution + caution, most_caution);
+      choose();
+    }
+    backend_.load(0, start.rows, progress_.steps);
+  }
+
+  Settings now() const { return progress_.gentle_start != 0 ? at_step(settings_, multigrid(), progress_.steps) : settings_; }
+
+  /// Takes steps, which must not straddle a multiple of sample_steps(), and reads the monitors.
+  Reading advance(long steps) {
+    const Clock::time_point start = Clock::now();
+    backend_.advance(now(), steps);
+    const Reading reading = backend_.read(settings_);
+    record_.solve_seconds += seconds_since(start);
+    const double fine = static_cast<double>(node_count(problem_.levels[level_])) / static_cast<double>(node_count(problem_.levels[0]));
+    const long cycles = (progress_.steps + steps) / steps_per_cycle - progress_.steps / steps_per_cycle;
+    record_.work_units += fine * static_cast<double>(steps - steps_per_cycle * cycles) +
+                          static_cast<double>(cycles) * cycle_work(problem_, settings_, level_);
+    progress_.steps += steps;
+    if (level_ == 0) record_.steps += steps;
+    return reading;
+  }
+
+  void refine() {
+    backend_.refine();
+    --level_;
+    progress_.steps = progress_.gentle_start = 0;
+  }
+
+  /// Solves roughly on each coarser mesh in turn.
+  bool start_up() {
+    for (; level_ > 0; refine()) {
+      std::vector<HistorySample> rough;
+      while (progress_.steps < knob("FN", 400) && !has_settled(rough, settings_, knob("FT", 30))) {
+        rough.push_back(make_sample(problem_, settings_, advance(sample_steps()), guess_.largest_mach()));
+        good_ = {level_, progress_.steps - sample_steps()};
+        if (!std::isfinite(rough.back().residual)) return false;
+      }
+      coarse_steps_.push_back(progress_.steps);
+    }
+    return true;
+  }
+
+  bool any_rank(bool flag) const { return problem_.ranks > 1 ? ranks::largest(flag ? 1 : 0) > 0 : flag; }
+
+  Status attempt(int caution) {
+    begin(caution);
+    coarse_steps_.clear();
+    if (!start_up()) return Status::diverged;
+    const long limit = input().max_steps.value_or(multigrid() ? 20000 : 200000);
+    const long last = record_.steps + control_.steps.value_or(limit);
+    Clock::time_point saved = Clock::now();
+    while (record_.steps < last) {
+      good_ = {0, progress_.steps};
+      const Reading reading = advance(std::min(sample_steps() - progress_.steps % sample_steps(), last - record_.steps));
+      HistorySample sample = make_sample(problem_, settings_, reading, guess_.largest_mach());
+      if (!std::isfinite(sample.residual)) return Status::diverged;
+      sample.step = record_.steps;
+      sample.work_units = record_.work_units;
+      record_.history.push_back(sample);
+      if (control_.on_sample) control_.on_sample(sample);
+
+      if (!control_.steps) {
+        if (const std::optional<Status> verdict = judge(reading)) return *verdict;
+      }
+      if (any_rank(control_.should_stop && control_.should_stop())) return Status::interrupted;
+      const double interval = problem_.setup->output.checkpoint_seconds;
+      if (control_.on_checkpoint && any_rank(interval > 0 && seconds_since(saved) > interval)) {
+        record_.status = Status::interrupted;
+        fill_solution();
+        control_.on_checkpoint(solution_);
+        saved = Clock::now();
+      }
+    }
+    if (control_.steps) return Status::completed;
+    record_.oscillations = oscillations(samples());
+    record_.message = fmt::format(
+        "The figures were still moving after {} steps. Restart from this result to go on. If they keep oscillating, "
+        "the flow has no steady state on this mesh: look for reverse flow in the report, or raise solver.smoothing.",
+        limit);
+    return progress_.choked_pressure != 0 ? choked() : Status::not_converged;
+  }
+
+  std::optional<Status> judge(const Reading& reading) {
+    const double target = problem_.setup->outlet.value;
+    if (settings_.outlet.mass_flow > 0) {
+      if (has_choked(samples(), target)) {
+        progress_.choked_pressure = back_pressure(reading);
+        choose();
+      }
+      if (std::abs(samples().back().mass_flow_out / target - 1) > 1e-4) return std::nullopt;
+    }
+    if (!has_settled(samples(), settings_, input().tolerance)) return std::nullopt;
+    return progress_.choked_pressure != 0 ? choked() : Status::converged;
+  }
+
+  Status choked() {
+    record_.message = fmt::format(
+        "The passage chokes at a mass flow of {:.5g}, below the target of {:.5g}. Lower outlet.mass_flow, or set "
+        "outlet.static_pressure instead.",
+        record_.history.back().mass_flow_in, problem_.setup->outlet.value);
+    return Status::choked;
+  }
+
+  /// Runs are repeatable, so this repeats the one that failed and takes its last steps one at a time.
+  void find_breakdown(int caution, long old_steps) {
+    const auto [level, steps] = good_;
+    const std::vector<long> coarse_steps = coarse_steps_;
+    const RunRecord failed = record_;
+    record_.steps = old_steps;
+    const auto advance_to = [&](long step) {
+      while (progress_.steps < step) advance(std::min(sample_steps() - progress_.steps % sample_steps(), step - progress_.steps));
+    };
+    begin(caution);
+    for (const long count : coarse_steps) {
+      advance_to(count);
+      refine();
+    }
+    advance_to(steps);
+    std::vector<RowState> before;
+    do {
+      before = backend_.save(false);
+    } while (std::isfinite(advance(1).change) && progress_.steps < steps + sample_steps());
+
+    const std::string when = level > 0 ? fmt::format("{} of the start on a coarse mesh", progress_.steps) : std::to_string(record_.steps);
+    record_.message = fmt::format(
+        "The flow diverged at step {}: {}. {}", when, breakdown_place(problem_, level, before, backend_.save(false)),
+        input().cfl ? "Lower solver.cfl, or leave it out."
+                    : "Check the operating point and the signs of the angles with `bladerow check`, look at the mesh "
+                      "there, or raise solver.smoothing.");
+    record_.work_units = failed.work_units;
+    record_.solve_seconds = failed.solve_seconds;
+    // The last state that was still a gas shows the trouble; the next is mostly not numbers.
+    backend_.load(level, before, 0);
+    while (level_ > 0) refine();
+  }
+
+  void fill_solution() {
+    const bool restartable = control_.keep_restart && record_.status != Status::diverged;
+    std::vector<RowState> rows = backend_.save(restartable);
+    solution_.restart = restartable ? restart_data(problem_, settings_, rows, progress_) : RestartData{};
+    solution_.flow = flow_in_si(problem_, settings_, std::move(rows));
+    record_.settings = {{"cfl", settings_.cfl},
+                        {"levels", static_cast<double>(problem_.levels.size())},
+                        {"preconditioning", settings_.slowing},
+                        {"spanwise_mixing", input().spanwise_mixing},
+                        {"eddy_viscosity", problem_.eddy_viscosity * Scales(*problem_.setup).speed}};
+  }
+
+  const Problem& problem_;
+  const FirstGuess& guess_;
+  Backend& backend_;
+  const SolveControl& control_;
+  Solution& solution_;
+  RunRecord& record_;
+  Settings settings_;
+  Progress progress_;
+  int level_ = 0;
+  std::pair<int, long> good_;       ///< the level and step of the last sound reading
+  std::vector<long> coarse_steps_;  ///< that the start took on each mesh that it finished
+};
+
+}  // namespace
+
+void march(const Problem& problem, const FirstGuess& guess, Backend& backend, const SolveControl& control,
+           Solution& solution) {
+  March(problem, guess, backend, control, solution).run();
+}
+
+}  // namespace bladerow

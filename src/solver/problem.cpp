@@ -1,0 +1,34 @@
+#include "src/solver/problem.hpp"
+
+#include "src/solver/inlet_lines.hpp"
+
+namespace bladerow {
+double knob(const char* name, double value);
+
+Problem make_problem(const Case& setup, const std::vector<RowMesh>& rows, const FirstGuess& guess, int rank,
+                     int ranks) {
+  const int levels = setup.solver.scheme == Scheme::classic ? 1 : setup.solver.levels.value_or(knob("LV", 16));
+  const RowMesh& first = rows.front();
+  const double span = norm(first.point(0, 0, first.frame.shape.nk - 1) - first.point(0, 0, 0));
+  const double viscosity = setup.solver.spanwise_mixing * span * displacement_flow(setup, guess.inlet_pressure_ratio());
+  return {&setup, make_levels(rows, levels), viscosity, rank, ranks};
+}
+
+std::vector<RowState> guessed_state(const Problem& problem, const FirstGuess& guess, int level) {
+  std::vector<RowState> rows;
+  for (std::size_t row = 0; row < problem.levels[level].size(); ++row) {
+    rows.push_back({guess.flow(row, problem.block(level, row))});
+  }
+  return rows;
+}
+
+double cycle_work(const Problem& problem, const Settings& settings, int level) {
+  double nodes = 0;
+  double visits = 1;
+  for (std::size_t n = level; n < problem.levels.size(); ++n, visits *= settings.coarse_visits) {
+    nodes += visits * static_cast<double>(node_count(problem.levels[n]));
+  }
+  return steps_per_cycle * nodes / static_cast<double>(node_count(problem.levels[0]));
+}
+
+}  // namespace bladerow

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "bc/outlet.hpp"
+#include "io/case.hpp"
+
+namespace bladerow {
+
+/// Steps on each mesh in one visit to it. It is even, so that a cycle ends in the array where it began, and it
+/// divides 100, so that a run of a round number of steps ends on a cycle's end.
+inline constexpr int steps_per_cycle = 4;
+
+/// The numbers that fix what a step does. docs/numerics.md gives the reasons for the defaults.
+struct Settings {
+  struct Smoothing {
+    double shock = 0;
+    double threshold = 0;
+    double least_second = 0;
+    double fourth = 0;
+    double least_shear = 1;
+    double least_acoustic = 1;
+    friend bool operator==(const Smoothing&, const Smoothing&) = default;
+  };
+
+  bool classic = false;
+  double cfl = 0;
+  double slowing = 1;
+  Smoothing fine;  ///< as in Dissipation
+  Smoothing coarse;
+  int coarse_visits = 1;  ///< 1 for a V-cycle, 2 for a W-cycle
+  double restriction = 0;
+  double most_correction = 0;
+  double classic_smoothing = 0;
+  double classic_damping = 0;
+  OutletRule outlet;
+  double mean_rate = 0;  ///< of the boundary conditions, as in UpdateLines
+  double mixing_rate = 0;
+  double harmonic_rate = 0;
+
+  friend bool operator==(const Settings&, const Settings&) = default;
+};
+
+/// For a flow whose largest Mach number is about `mach`. Each step up in `caution` trades speed for safety.
+Settings choose_settings(const Case& setup, const OutletRule& outlet, double mach, bool multigrid, int caution);
+
+/// The highest caution that changes anything.
+inline constexpr int most_caution = 2;
+
+/// A run from the first guess is smoothed more heavily for this many steps, in stages.
+long gentle_steps(const Settings& settings, bool multigrid);
+
+/// The settings for a step of that start, or after it.
+Settings at_step(Settings settings, bool multigrid, long step);
+
+}  // namespace bladerow

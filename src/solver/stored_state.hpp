@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "src/solver/backend.hpp"
+
+// Between a backend's state and a Solution. With several ranks a Solution holds one rank's slabs, ghosts included.
+namespace bladerow {
+
+/// Where a run stands, besides its flow.
+struct Progress {
+  long steps = 0;                ///< on the finest mesh, since it was given a flow
+  long gentle_start = 0;         ///< 1 if those steps began from the plain first guess
+  long caution = 0;              ///< as in choose_settings
+  std::size_t first_sample = 0;  ///< of those in the history that belong to this operating point
+  double choked_pressure = 0;    ///< held once a mass-flow target has proved beyond choke; else 0
+};
+
+/// The flow in SI units, with the boundary states on the ends.
+std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settings, std::vector<RowState> rows);
+
+/// All that a run needs to go on bit for bit. The arrays over the nodes are named "nodes..." and "history...".
+RestartData restart_data(const Problem& problem, const Settings& settings, const std::vector<RowState>& rows,
+                         const Progress& progress);
+
+struct StoredStart {
+  std::vector<RowState> rows;
+  std::optional<Progress> progress;  ///< only if this continues the stored run
+};
+
+/// `settings` are those of a fresh run.
+StoredStart stored_start(const Problem& problem, const Settings& settings, const Solution& start);
+
+}  // namespace bladerow
