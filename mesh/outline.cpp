@@ -92,7 +92,8 @@ Polyline tidy_outline(const Polyline& points, double tolerance) {
   }
   const double area = signed_area(loop);
   if (area > 0) std::ranges::reverse(loop);
-  std::ranges::rotate(loop, std::ranges::min_element(loop, {}, [](Vec2 p) { return std::pair(p.x, p.y); }));
+  const auto start = std::ranges::min_element(loop, {}, [](Vec2 p) { return std::pair(p.x, p.y); });
+  std::rotate(loop.begin(), start, loop.end());
   const double noise = std::min(scatter(loop), 1e-4 * size);
   if (loop.size() > most_points_unthinned) {
     loop = thinned(loop, std::max(tolerance * size, 6 * noise), size / 150);

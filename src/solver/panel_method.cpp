@@ -19,7 +19,7 @@ Polyline place_corners(const Section& section, int panels) {
     const Vec2 direction{sign * std::cos(angle), sign * std::sin(angle)};
     return std::ranges::max_element(loop, {}, [&](Vec2 point) { return dot(point, direction); });
   };
-  std::ranges::rotate(loop, furthest(section.exit_angle, 1));
+  std::rotate(loop.begin(), furthest(section.exit_angle, 1), loop.end());
   loop.push_back(loop.front());
   const std::vector<double> along = arc_lengths(loop);
   const double nose = along[furthest(section.inlet_angle, -1) - loop.begin()];

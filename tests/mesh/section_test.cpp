@@ -69,7 +69,7 @@ TEST(Outline, OrderStartClosureAndRepeatsMakeNoDifference) {
   for (int trial = 0; trial < 20; ++trial) {
     Polyline points = clean;
     if (random() % 2 == 0) std::ranges::reverse(points);
-    std::ranges::rotate(points, points.begin() + static_cast<int>(random() % points.size()));
+    std::rotate(points.begin(), points.begin() + static_cast<int>(random() % points.size()), points.end());
     if (random() % 2 == 0) points.push_back(points.front());
     const int repeated = static_cast<int>(random() % points.size());
     points.insert(points.begin() + repeated, Vec2(points[repeated]));
