@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "cuda/check.cuh"
 #include "cuda/device.hpp"
 
@@ -6,10 +8,20 @@ namespace {
 
 __global__ void probe_kernel() {}
 
+std::atomic<int> local_rank = 0;
+
+cudaError_t select_device(int& device) {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status != cudaSuccess) return status;
+  device = local_rank % count;
+  return cudaSetDevice(device);
+}
+
 DeviceInfo find_device() {
   int device = 0;
   cudaDeviceProp properties{};
-  cudaError_t status = cudaGetDevice(&device);
+  cudaError_t status = select_device(device);
   if (status == cudaErrorInsufficientDriver)
     return {false, "no NVIDIA driver, or one too old for this build"};
   if (status == cudaSuccess) status = cudaGetDeviceProperties(&properties, device);
@@ -17,10 +29,18 @@ DeviceInfo find_device() {
   cudaFuncAttributes attributes{};
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probe_kernel);
   if (status != cudaSuccess) return {false, cudaGetErrorString(status)};
-  return {true, properties.name, properties.multiProcessorCount};
+  return {true, properties.name, properties.multiProcessorCount, attributes.ptxVersion >= 90};
 }
 
 }  // namespace
+
+void set_local_rank(int rank) { local_rank = rank; }
+
+int use_device() {
+  int device = 0;
+  check(select_device(device), "being selected");
+  return device;
+}
 
 const DeviceInfo& device_info() {
   static const DeviceInfo info = find_device();
@@ -28,6 +48,7 @@ const DeviceInfo& device_info() {
 }
 
 std::size_t free_device_bytes() {
+  use_device();
   std::size_t free = 0;
   std::size_t total = 0;
   check(cudaMemGetInfo(&free, &total), "reporting its memory");

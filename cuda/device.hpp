@@ -9,9 +9,16 @@ struct DeviceInfo {
   bool usable = false;
   std::string name;  ///< the card's, or why there is none
   int multiprocessors = 0;
+  bool early_launch = false;  ///< whether a kernel can be started while the one before it runs
 };
 
-/// The current device. The first call starts the CUDA runtime, which takes a moment.
+/// Gives the ranks on one machine a GPU each, in turn. Call it before anything else here.
+void set_local_rank(int rank);
+
+/// Makes this process's GPU the calling thread's current one, and returns its number.
+int use_device();
+
+/// That device. The first call starts the CUDA runtime, which takes a moment.
 const DeviceInfo& device_info();
 
 std::size_t free_device_bytes();

@@ -20,6 +20,7 @@ namespace {
 
 cuda::DeviceInfo gpu() {
 #ifdef BLADEROW_HAS_CUDA
+  cuda::set_local_rank(ranks::local_rank());
   return cuda::device_info();
 #else
   return {false, "this build has no CUDA backend"};

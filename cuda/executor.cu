@@ -1,0 +1,105 @@
+#include <cstdint>
+#include <cstdlib>
+
+#include "cuda/device.hpp"
+#include "cuda/executor_state.cuh"
+
+namespace bladerow::cuda {
+
+Executor::State::~State() {
+  for (const auto& [key, graph] : graphs) cudaGraphExecDestroy(graph);
+  if (queue.stream == nullptr) return;
+  for (void* block : device_blocks) cudaFreeAsync(block, queue.stream);
+  cudaStreamSynchronize(queue.stream);
+  for (void* block : pinned_blocks) cudaFreeHost(block);
+  cudaStreamDestroy(queue.stream);
+  if (side_stream != nullptr) cudaStreamDestroy(side_stream);
+}
+
+void* Executor::State::grow(Scratch& scratch, std::size_t bytes) {
+  if (bytes <= scratch.bytes) return scratch.memory;
+  // On another stream, so that the allocation does not become part of a graph.
+  if (side_stream == nullptr) check(cudaStreamCreateWithFlags(&side_stream, cudaStreamNonBlocking), "making a stream");
+  check(cudaMallocAsync(&scratch.memory, bytes, side_stream), "allocating memory");
+  device_blocks.push_back(scratch.memory);
+  check(cudaStreamSynchronize(side_stream), "allocating memory");
+  allocated += scratch.bytes = bytes;
+  return scratch.memory;
+}
+
+Executor::Executor(const KernelChoice& kernels) : state_(std::make_unique<State>()) {
+  state_->kernels = kernels;
+  const int device = use_device();
+  const auto attribute = [&](cudaDeviceAttr name) {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, name, device), "describing itself");
+    return value;
+  };
+  Queue& queue = state_->queue;
+  queue.multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
+  queue.shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  queue.early_launch = device_info().early_launch && std::getenv("NOPDL") == nullptr;
+  check(cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking), "making a stream");
+
+  // The pool keeps some of what one solve frees, for the next.
+  cudaMemPool_t pool = nullptr;
+  std::uint64_t kept = std::uint64_t{1} << 30;
+  check(cudaDeviceGetDefaultMemPool(&pool, device), "finding its memory pool");
+  check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), "setting up its memory pool");
+}
+
+Executor::~Executor() = default;
+
+void* Executor::allocate(std::size_t bytes) {
+  void* block = nullptr;
+  if (bytes == 0) return block;
+  check(cudaMallocAsync(&block, bytes, state_->queue.stream), "allocating memory");
+  state_->device_blocks.push_back(block);
+  state_->allocated += bytes;
+  check(cudaMemsetAsync(block, 0, bytes, state_->queue.stream), "clearing memory");
+  return block;
+}
+
+std::size_t Executor::allocated_bytes() const { return state_->allocated; }
+
+void Executor::upload(void* to, const void* from, std::size_t bytes) {
+  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, state_->queue.stream), "receiving data");
+}
+
+void Executor::download(void* to, const void* from, std::size_t bytes) {
+  wait();  // a copy to pageable memory that waited inside the driver would hold up other threads' streams
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, state_->queue.stream), "sending data");
+  wait();
+}
+
+void Executor::wait() { check(cudaStreamSynchronize(state_->queue.stream), "running the solver"); }
+
+void* Executor::message_buffer(void* message, std::size_t bytes, bool direct) {
+  if (direct) return message;
+  void* block = nullptr;
+  check(cudaMallocHost(&block, bytes), "pinning host memory");
+  return state_->pinned_blocks.emplace_back(block);
+}
+
+void Executor::repeat(int key, const std::function<void()>& work) {
+  const cudaStream_t stream = state_->queue.stream;
+  auto found = state_->graphs.find(key);
+  if (found == state_->graphs.end()) {
+    cudaGraph_t captured = nullptr;
+    check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed), "capturing a graph");
+    try {
+      work();
+    } catch (...) {
+      if (cudaStreamEndCapture(stream, &captured) == cudaSuccess) cudaGraphDestroy(captured);
+      throw;
+    }
+    check(cudaStreamEndCapture(stream, &captured), "capturing a graph");
+    const std::unique_ptr<CUgraph_st, decltype(&cudaGraphDestroy)> graph(captured, cudaGraphDestroy);
+    cudaGraphExec_t runnable = nullptr;
+    check(cudaGraphInstantiate(&runnable, graph.get(), 0), "preparing a graph");
+    found = state_->graphs.emplace(key, runnable).first;
+  }
+  check(cudaGraphLaunch(found->second, stream), "starting a graph");
+}
+
+}  // namespace bladerow::cuda

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+#include "cuda/kernel_choice.hpp"
+#include "physics/step.hpp"
+
+namespace bladerow::cuda {
+
+/// The solver's executor (see Engine) on the current GPU. It has a stream of its own, so several can run side by
+/// side. Only download() and wait() wait for the card. The templates exist for the rules that the solver uses.
+class Executor {
+ public:
+  explicit Executor(const KernelChoice& kernels = {});
+  ~Executor();
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+
+  void* allocate(std::size_t bytes);
+  std::size_t allocated_bytes() const;
+  void upload(void* to, const void* from, std::size_t bytes);
+  void download(void* to, const void* from, std::size_t bytes);
+  void wait();
+
+  /// Where MPI can reach a message on the card: in place if `direct`, or else in a pinned buffer on the host.
+  void* message_buffer(void* message, std::size_t bytes, bool direct);
+
+  template <class Real>
+  void interior(const Step<Real>& step);
+  template <class Op>
+  void each(Shape shape, const Op& op);
+  template <class Stencil>
+  void stencil(Shape shape, const Stencil& op);
+  template <class Op>
+  void sum(Shape shape, const Op& op, typename Op::Result* total);
+  template <class Op>
+  void lines(int begin, int end, const Op& op);
+
+  /// Captures the work as a graph the first time, and replays that.
+  void repeat(int key, const std::function<void()>& work);
+
+  struct State;
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace bladerow::cuda

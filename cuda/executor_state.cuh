@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "cuda/executor.hpp"
+#include "cuda/hardware.cuh"
+
+namespace bladerow::cuda {
+
+struct Executor::State {
+  KernelChoice kernels;
+  Queue queue;
+  std::vector<void*> device_blocks;
+  std::vector<void*> pinned_blocks;
+  std::size_t allocated = 0;
+  std::map<int, cudaGraphExec_t> graphs;
+  cudaStream_t side_stream = nullptr;
+
+  struct Scratch {
+    void* memory = nullptr;
+    std::size_t bytes = 0;
+  };
+  Scratch stages;
+  Scratch sums;
+
+  /// At least this much. It may be called while a graph is being captured.
+  void* grow(Scratch& scratch, std::size_t bytes);
+
+  State() = default;
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+  ~State();
+};
+
+}  // namespace bladerow::cuda

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+
+#include "cuda/fused_kernel.cuh"
+#include "cuda/kernel_choice.hpp"
+#include "cuda/plane_marcher.cuh"
+#include "cuda/pointwise.cuh"
+#include "cuda/split_stages.cuh"
+#include "physics/classic.hpp"
+
+// Which kernels make up the interior pass, and in what tiles.
+namespace bladerow::cuda {
+
+struct FusedTile {
+  int rows = 0;
+  int planes = 0;
+};
+
+/// The tile that a simple model finds quickest: blocks run in waves, and a plane takes a fixed latency plus a
+/// time for each warp on the multiprocessor.
+inline FusedTile choose_tile(const Layout& mesh, int multiprocessors, int most_rows, int most_warps) {
+  FusedTile best;
+  double least = 0;
+  for (int rows = std::min(4, most_rows); rows <= most_rows; ++rows) {
+    const double tiles = static_cast<double>(pieces(mesh.ni - 2, warp_lanes - 2)) * pieces(mesh.nj - 2, rows - 2);
+    for (int chunks = 1; chunks <= mesh.nk; chunks += 1 + chunks / 16) {
+      const int planes = static_cast<int>(pieces(mesh.nk, chunks));
+      const int each = static_cast<int>(pieces(static_cast<long long>(tiles * pieces(mesh.nk, planes)), multiprocessors));
+      const double waves = pieces(each, most_warps / rows);
+      const double time = (planes + (mesh.nk > 1 ? 1.3 : 0)) * (7 * waves + each * rows);
+      if (best.rows == 0 || time < least) best = {rows, planes};
+      least = best.rows == rows && best.planes == planes ? time : least;
+    }
+  }
+  return best;
+}
+
+template <class Real, int Dim, bool Moving>
+void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
+  using Kernel = FusedKernel<Real, Dim, Moving>;
+  const Grid<Real>& grid = step.grid;
+  int most_rows = Kernel::most_rows;
+  while (Kernel::shared_bytes(most_rows) > queue.shared_bytes) --most_rows;
+  FusedTile tile{std::min(choice.fused_rows, most_rows), choice.fused_planes};
+  if (tile.rows == 0) tile = choose_tile(grid, queue.multiprocessors, most_rows, Kernel::most_rows);
+  const Extent blocks(pieces(grid.ni - 2, warp_lanes - 2), pieces(grid.nj - 2, tile.rows - 2), pieces(grid.nk, tile.planes));
+  launch(queue, blocks, Extent(warp_lanes, tile.rows), Kernel::shared_bytes(tile.rows), Kernel{step, tile.planes});
+}
+
+template <class Real>
+void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
+  const bool moving = step.grid.sweep != nullptr;
+  if (step.grid.nk > 1) {
+    return moving ? launch_fused<Real, 3, true>(queue, choice, step) : launch_fused<Real, 3, false>(queue, choice, step);
+  }
+  return moving ? launch_fused<Real, 2, true>(queue, choice, step) : launch_fused<Real, 2, false>(queue, choice, step);
+}
+
+template <class Stencil>
+void launch_stencil(const Queue& queue, const KernelChoice& choice, Shape shape, const Stencil& stencil) {
+  if (choice.set == KernelChoice::Set::split) return launch_marcher(queue, choice.tile, shape, stencil);
+  launch_each(queue, shape, Direct<Stencil>{stencil});
+}
+
+/// Reals of scratch that the split stages need for each entry of a mesh.
+inline constexpr int split_scratch_reals = 26;
+
+template <class Real, int Dim>
+void launch_split(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, Real* memory) {
+  const auto field = [&](int n) {
+    Field<Real> made;
+    for (int m = 0; m < 5; ++m) made.of[m] = memory + (5 * n + m) * step.grid.entries();
+    return made;
+  };
+  const SplitScratch<Real> scratch{{field(0), field(1), field(2)}, field(3), field(4), memory + 25 * step.grid.entries()};
+  const Shape shape = step.grid.shape();
+  launch_stencil(queue, choice, shape, FluxStage<Real, Dim>{step, scratch});
+  launch_stencil(queue, choice, shape, SumStage<Real, Dim>{step, scratch});
+  launch_stencil(queue, choice, shape, SmoothingStage<Real, Dim>{step, scratch});
+  launch_stencil(queue, choice, shape, UpdateStage<Real, Dim>{step, scratch});
+}
+
+template <class Real>
+void launch_split(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, Real* memory) {
+  return step.grid.nk > 1 ? launch_split<Real, 3>(queue, choice, step, memory)
+                          : launch_split<Real, 2>(queue, choice, step, memory);
+}
+
+}  // namespace bladerow::cuda
