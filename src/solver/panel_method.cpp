@@ -30,13 +30,13 @@ Polyline place_corners(const Section& section, int panels) {
     ys.push_back({along[n], loop[n].y});
   }
   // The sides' panels match near the trailing edge, where they face each other across very little.
-  const double mean_side = along.back() / 2;
+  const double shorter = std::min(nose, along.back() - nose);
   Polyline corners;
   for (int n = 0; n <= panels; ++n) {
     const double u = 2.0 * std::min(n, panels - n) / panels;
     const double share = (1 - std::cos(std::numbers::pi * u)) / 2;
     const double side = 2 * n <= panels ? nose : along.back() - nose;
-    const double distance = share * (mean_side + share * share * (side - mean_side));
+    const double distance = share * (shorter + share * share * (side - shorter));
     const double at = 2 * n <= panels ? distance : along.back() - distance;
     corners.push_back({ordinate(xs, at), ordinate(ys, at)});
   }

@@ -98,6 +98,20 @@ TEST(Potential, SurfacePressureGivesTheForceThatTurnsTheFlow) {
   EXPECT_NEAR(result.outlet.mach, 0.05, 1e-9);
 }
 
+TEST(Potential, RandomBladesSettleAsPanelsAreAdded) {
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> share(0, 1);
+  for (int trial = 0; trial < 20; ++trial) {
+    Case setup = turbine.setup(65 * degree * share(random));
+    setup.rows[0].blade = SectionDesign{
+        1, setup.inlet.flow_angle, -70 * degree * share(random), {}, 0.05 + 0.3 * share(random)};
+    const PotentialResult coarse = solve_potential(setup, {.panels = 300});
+    const PotentialResult fine = solve_potential(setup);
+    EXPECT_NEAR(coarse.outlet.flow_angle, fine.outlet.flow_angle, 0.05) << trial;
+    EXPECT_NEAR(coarse.peak_speed_ratio / fine.peak_speed_ratio, 1, 0.01) << trial;
+  }
+}
+
 TEST(Potential, RefusesWhatItCannotSolve) {
   Case setup = turbine.setup(0);
   setup.rows[0].speed = 10;
