@@ -131,9 +131,9 @@ std::string significant(double value, int digits) {
 }
 
 std::string wrapped(std::string text) {
-  constexpr std::size_t width = 96;
+  constexpr std::size_t width = 100;
   for (std::size_t start = 0; start + width < text.size();) {
-    const std::size_t space = text.rfind(' ', start + width);
+    const std::size_t space = std::min(text.find('\n', start), text.rfind(' ', start + width));
     if (space == std::string::npos || space < start) break;
     text[space] = '\n';
     start = space + 1;

@@ -31,7 +31,7 @@ void say_table(const std::vector<std::vector<std::string>>& rows, std::size_t te
 std::string fixed(double value, int decimals);
 std::string significant(double value, int digits = 5);
 
-/// A paragraph broken at spaces into lines that suit a terminal.
+/// A text with its long lines broken at spaces, to suit a terminal.
 std::string wrapped(std::string text);
 
 /// "0.42 s", "3 min 20 s" or "2 h 05 min".

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "io/input/text.hpp"
+#include "src/cli/console.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -45,7 +46,7 @@ std::string program_help() {
 
 std::string command_help(const Command& command) {
   std::string text = fmt::format("Usage: {}\n\n{}\n\nOptions:", usage(command),
-                                 command.details.empty() ? command.summary : command.details);
+                                 wrapped(command.details.empty() ? command.summary : command.details));
   for (const Option& option : command.options) {
     const std::string name = "--" + option.name + (option.value.empty() ? "" : " " + option.value);
     text += entry(name, option.help + (option.repeatable ? "; repeatable" : ""), 20);

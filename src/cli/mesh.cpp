@@ -15,9 +15,15 @@ int make_mesh(const Arguments& arguments) {
   say_case(setup, built);
 
   const std::string picture = mesh_png(setup, built.mesh);
+  const std::vector<BladeStl> stls = asked_stls(arguments, setup);
   write_mesh(setup, built.mesh, folder);
   replace_file(folder / "mesh.png", picture);
-  say_written({.files = {"mesh.cgns", "mesh.png"}}, folder);
+  WrittenResults written{.files = {"mesh.cgns", "mesh.png"}};
+  for (const BladeStl& stl : stls) {
+    replace_file(folder / stl.name, stl.bytes);
+    written.files.push_back(stl.name);
+  }
+  say_written(written, folder);
   return exit_code::done;
 }
 
@@ -28,7 +34,7 @@ Command mesh_command() {
           .operands = "CASE",
           .summary = "write a case's mesh and a picture of it",
           .details = "Builds the mesh and writes it as mesh.cgns, with a picture in mesh.png.",
-          .options = shared_options({"out", "set", "quiet"}),
+          .options = shared_options({"out", "set", "stl", "stl-tolerance", "quiet"}),
           .run = make_mesh};
 }
 

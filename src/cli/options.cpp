@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "mesh/errors.hpp"
+#include "src/cli/console.hpp"
 #include "src/driver/backend_names.hpp"
 #include "src/driver/run_case.hpp"
 
@@ -35,6 +36,9 @@ std::vector<Option> shared_options(std::initializer_list<std::string_view> names
       {"kernels", "fused|split", "one GPU kernel for the whole step, or one for each stage"},
       {"tile", "IxJxK", "the sub-block that a GPU thread block marches through, such as 16x10x5"},
       {"steps", "N", "take exactly N fine-mesh steps, with no coarse-mesh or 2D start-up"},
+      {"stl", "", "write each row's blade as a closed STL surface, in metres"},
+      {"stl-tolerance", "METRES",
+       "how far its triangles may lie from the blade; 1e-4 of the chord by default"},
       {"quiet", "", "print only warnings and errors"}};
   std::vector<Option> options;
   for (const std::string_view name : names) {
@@ -60,6 +64,13 @@ BackendOptions backend_options(const Arguments& arguments) {
 
 std::optional<long> steps_option(const Arguments& arguments) {
   return arguments.integer("steps", 0, 1'000'000'000);
+}
+
+std::vector<BladeStl> asked_stls(const Arguments& arguments, const Case& setup) {
+  if (!arguments.has("stl") && !arguments.has("stl-tolerance")) return {};
+  std::vector<BladeStl> stls = blade_stls(setup, arguments.number("stl-tolerance"));
+  for (const BladeStl& stl : stls) say(stl.note);
+  return stls;
 }
 
 std::filesystem::path output_folder(const Arguments& arguments, const Case& setup) {

@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// File name to the bytes of a PNG.
-using Pictures = std::map<std::string, std::string>;
+/// File name to bytes.
+using Files = std::map<std::string, std::string>;
 
 std::pair<double, double> parse_range(const std::string& text) {
   const std::vector<std::string> ends = split(text, ':');
@@ -51,10 +51,10 @@ std::vector<std::string> output_settings(const Arguments& arguments) {
   return settings;
 }
 
-Pictures draw(const Solution& solution, const Arguments& arguments, const PictureOptions& options) {
+Files draw(const Solution& solution, const Arguments& arguments, const PictureOptions& options) {
   std::vector<std::string> cuts = arguments.all("cut");
   if (cuts.empty()) cuts = {"span=0.5"};
-  Pictures pictures;
+  Files pictures;
   for (const std::string& field : arguments.all("field")) {
     for (const std::string& text : cuts) {
       const Cut cut = parse_cut(text);
@@ -90,14 +90,15 @@ int post(const Arguments& arguments) {
   solution.setup.output.report = !arguments.has("no-report");
   check_output(solution.setup, folder);
 
-  const Pictures pictures = draw(solution, arguments, picture_options);
+  Files asked = draw(solution, arguments, picture_options);
+  for (BladeStl& stl : asked_stls(arguments, solution.setup)) asked[stl.name] = std::move(stl.bytes);
   WrittenResults written;
-  if (pictures.empty() || !settings.empty()) {
+  if (asked.empty() || !settings.empty()) {
     const bool on_gpu = arguments.has("backend") && choose_backend(backend).kind == BackendKind::cuda;
     written = write_post(solution, stored, folder,
                          {on_gpu ? Processor::gpu : Processor::cpu, picture_options.passages.value_or(1)});
   }
-  for (const auto& [name, bytes] : pictures) {
+  for (const auto& [name, bytes] : asked) {
     replace_file(folder / name, bytes);
     written.files.push_back(name);
   }
@@ -116,12 +117,11 @@ Command post_command() {
       .operands = "RESULT.cgns",
       .summary = "make the report, streamlines, isosurfaces or pictures from a stored result",
       .details =
-          "Writes report.html, view.py and, in 3D, the streamlines and isosurfaces. With --field or "
-          "--vortex\n"
-          "it draws those pictures instead. The stored result is left alone.\n\n" +
-          wrapped(fmt::format("Fields: {}", fmt::join(fields, ", "))),
+          "Writes report.html, view.py and, in 3D, the streamlines and isosurfaces. With --field, --vortex "
+          "or --stl it writes only what they ask for. The stored result is left alone.\n\n" +
+          fmt::format("Fields: {}", fmt::join(fields, ", ")),
       .options = shared_options(
-          {"threads", "quiet"},
+          {"threads", "stl", "stl-tolerance", "quiet"},
           {{"out", "DIR", "where to write; beside the result by default"},
            {"field", "NAME", "draw this field as a PNG on each cut", true},
            {"cut", "CUT", "span=0.5 (the default), axial=0.7, axial=0.7,row=1, pitch=0.5 or meridional",

@@ -122,8 +122,8 @@ class OtherCommands(ProgramTest):
         self.assertIn("rows", json.loads(self.bladerow("init", "--schema"))["properties"])
 
     def test_mesh(self) -> None:
-        self.bladerow("mesh", "vane.yaml", "--out", "mesh")
-        self.assertEqual(set(self.contents("mesh")), {"mesh.cgns", "mesh.png"})
+        self.bladerow("mesh", "vane.yaml", "--out", "mesh", "--stl")
+        self.assertEqual(set(self.contents("mesh")), {"mesh.cgns", "mesh.png", "blade.stl"})
         self.assertTrue(self.contents("mesh")["mesh.png"].startswith(PNG))
 
     def test_compare(self) -> None:

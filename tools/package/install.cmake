@@ -14,9 +14,7 @@ install(TARGETS bladerow_shared EXPORT bladerow INCLUDES DESTINATION ${CMAKE_INS
 install(EXPORT bladerow NAMESPACE bladerow:: FILE bladerow-config.cmake DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/bladerow-config-version.cmake DESTINATION ${package_folder})
 install(FILES src/driver/library/bladerow.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bladerow)
-install(CODE "execute_process(COMMAND \"$<TARGET_FILE:bladerow>\" init --schema
-                OUTPUT_FILE \"${PROJECT_BINARY_DIR}/case.schema.json\" COMMAND_ERROR_IS_FATAL ANY)")
-install(FILES ${PROJECT_BINARY_DIR}/case.schema.json DESTINATION ${data_folder})
+install(FILES docs/case.schema.json DESTINATION ${data_folder})
 install(DIRECTORY cases DESTINATION ${data_folder})
 install(FILES tools/package/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
         RENAME bladerow)
