@@ -1,6 +1,6 @@
 #include "io/view_script.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bladerow {
 namespace {
@@ -41,6 +41,8 @@ std::string view_script(const ViewRequest& request) {
       {"folder", python_bytes(request.folder.native())},
       {"solution", python_bytes(request.solution.native())},
       {"drawings", '[' + drawings + ']'},
+      {"shifts", fmt::format("[{}]", fmt::join(request.shifts, ", "))},
+      {"loss", fmt::format("{:.2g}", request.highest_loss)},
       {"flat", truth(request.flat)},
       {"moving", truth(request.moving)},
       {"eye", python_list(request.eye)},

@@ -13,6 +13,8 @@ struct ViewRequest {
   std::filesystem::path folder;       ///< where the script will lie, in case it cannot find itself
   std::filesystem::path solution;     ///< from that folder
   std::vector<std::string> drawings;  ///< the .vtp files there
+  std::vector<double> shifts;         ///< along y, at which to draw copies of a 2D solution
+  double highest_loss = 1;            ///< on the colour bar of the drawings
   bool flat = false;
   bool moving = false;
   Vec3 eye{0, 0, 1};  ///< the direction from which to look

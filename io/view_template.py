@@ -77,6 +77,7 @@ def show_lines_and_surfaces(view: Any) -> None:
             show(reader, view).LineWidth = 2
         else:
             show(reader, view, "loss_coefficient", "Loss coefficient").LineWidth = 2
+            simple.GetColorTransferFunction("loss_coefficient").RescaleTransferFunction(0, RESULT["loss"])
 
 
 def main() -> None:
@@ -88,12 +89,13 @@ def main() -> None:
     mach = ("RotatingMach", "Relative Mach number") if RESULT["moving"] else ("Mach", "Mach number")
     solution = open_solution(RESULT["name"].decode(errors="replace") or "solution", [])
     if RESULT["flat"]:
-        show(solution, view, *mach).Ambient = 0.35
+        show(solution, view, *mach)
+        for shift in RESULT["shifts"]:
+            neighbour = simple.Transform(registrationName="Neighbouring passage", Input=solution)
+            neighbour.Transform.Translate = [0, shift, 0]
+            show(neighbour, view, *mach)
         view.InteractionMode = "2D"
     else:
-        outline = show(solution, view)
-        outline.Representation = "Outline"
-        simple.Hide(solution, view)
         show(open_solution("Blade and hub", ["Blade", "Hub"]), view, *mach)
     show_lines_and_surfaces(view)
 

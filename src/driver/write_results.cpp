@@ -9,10 +9,9 @@
 #include "io/result_folder.hpp"
 #include "io/result_tables.hpp"
 #include "io/summary.hpp"
-#include "io/view_script.hpp"
 #include "mesh/errors.hpp"
 #include "src/driver/stopwatch.hpp"
-#include "src/post/averages.hpp"
+#include "src/post/drawings.hpp"
 #include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
 #include "src/post/scene.hpp"
@@ -33,59 +32,6 @@ std::future<void> start_flow_file(const fs::path& file, const FlowFields& fields
     if (threads > 1) omp_set_num_threads(threads / 2);
     write_flow_file(file, fields, content, FieldSet::all, passages);
   });
-}
-
-/// Copies of each row's part of a drawing, in as many passages.
-PolyData repeated(const PolyData& drawing, const Mesh& mesh, int passages) {
-  PolyData all = drawing;
-  for (int passage = 1; passage < passages && !drawing.points.empty(); ++passage) {
-    if (std::ranges::all_of(mesh,
-                            [&](const Block& row) { return passage >= cgns::passages_of(row, passages); }))
-      break;
-    PolyData copy = drawing;
-    const std::vector<float>& rows = drawing.values.at("row");
-    for (std::size_t n = 0; n < copy.points.size(); ++n) {
-      const Block& block = mesh[static_cast<std::size_t>(rows[n])];
-      const double move = passage * block.pitch;
-      copy.points[n] = block.annular ? turn_about_x(copy.points[n], std::cos(move), std::sin(move))
-                                     : copy.points[n] + Vec3{0, move, 0};
-    }
-    all.append(copy);
-  }
-  return all;
-}
-
-/// Looks down on the hub from behind the row, on the side towards which the first blade's suction side faces.
-void aim(ViewRequest& view, const Block& block, const Figures& figures) {
-  if (block.two_dimensional()) return;
-  const Vec3& middle = block.at(block.shape.ni / 2, block.shape.nj / 2, 0);
-  const double side = figures.rows.front().suction_side == "lower" ? -1 : 1;
-  view.up = spanwise_direction(block, middle);
-  view.eye = Vec3{0.9, 0, 0} + 0.3 * side * pitchwise_direction(block, middle) + 0.8 * view.up;
-}
-
-/// The .vtp files, and the script that opens them with the flow file.
-void write_drawings(StagedFiles& staged, const Solution& solution, const Figures& figures, const Scene& scene,
-                    const fs::path& flow_file, int passages) {
-  std::error_code ignored;
-  ViewRequest view{solution.setup.name, fs::absolute(staged.folder(), ignored), flow_file};
-  view.flat = solution.mesh.front().two_dimensional();
-  view.moving = any_row_moves(solution.mesh);
-  aim(view, solution.mesh.front(), figures);
-  const auto write = [&](const std::string& name, const PolyData& drawing) {
-    if (passages == 1) {
-      write_vtp(staged.add(name), drawing);
-    } else {
-      write_vtp(staged.add(name), repeated(drawing, solution.mesh, passages));
-    }
-    view.drawings.push_back(name);
-  };
-  if (!scene.streamlines.points.empty()) write(result_file::streamlines, scene.streamlines);
-  std::map<std::string, int> counts;
-  for (const Isosurface& surface : scene.isosurfaces) {
-    write(result_file::isosurface(surface.field, ++counts[surface.field]), surface.surface);
-  }
-  write_file(staged.add(result_file::view), {view_script(view)});
 }
 
 Scene scene_with_warnings(const FlowFields& fields, Figures& figures) {

@@ -53,7 +53,7 @@ def check(folder: Path, name: str, zones: int, flat: bool = False) -> None:
         assert servermanager.Fetch(simple.FindSource("streamlines")).GetNumberOfLines() >= 30
         assert servermanager.Fetch(simple.FindSource("isosurface-lambda2")).GetNumberOfPolys() > 0
     assert coloured_share(picture) > 0.05, folder
-    for source in simple.GetSources().values():
+    for source in reversed(list(simple.GetSources().values())):
         simple.Delete(source)
 
 
