@@ -158,6 +158,22 @@ class NothingIsLost(ProgramTest):
             self.assertIn("cannot write", self.solve("run", code=5, preexec_fn=limit))
             self.assertEqual(self.contents("run"), good)
 
+    def test_a_full_disk_keeps_the_old_result(self) -> None:
+        # A 1 MB disk that exists only for these commands, filled until so many kilobytes are free.
+        private = ("unshare", "--map-root-user", "--mount", "bash", "-ec")
+        mount = "mkdir -p disk; mount -t tmpfs -o size=1m tmpfs disk"
+        if self.start(*private, mount).wait() != 0:
+            self.skipTest("this user may not mount a private disk")
+        script = f"""{mount}
+            "$0" run vane.yaml --out disk/run --quiet; cp -r disk/run good
+            for free in 0 4 16 40 64; do
+              cat /dev/zero > disk/filler 2> /dev/null || truncate -s -${{free}}K disk/filler
+              "$0" run vane.yaml --out disk/run --quiet || echo "exit $?"
+              diff -r good disk/run
+            done"""
+        said = self.finish(self.start(*private, script, PROGRAM))
+        self.assertEqual((said.count("exit 5"), said.count("No space left")), (5, 5), said)
+
     def test_an_unwritable_folder_is_caught_before_the_first_step(self) -> None:
         self.solve("run")
         good = self.contents("run")
