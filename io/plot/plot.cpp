@@ -81,7 +81,8 @@ class Layout {
     const Vec2 corner{std::max(y_ticks_.widest_label(), plot.shading ? 30.0 : 46.0) + 32,
                       30 + (side_height_ - area.y) / 2};
     frame_ = {corner, corner + area};
-    const double right = plot.shading ? 14 + colour_bar_width(plot.shading->scale, side_height_) : 18;
+    const double right =
+        plot.shading && plot.colour_bar ? 14 + colour_bar_width(plot.shading->scale, side_height_) : 18;
     size_ = {std::max(frame_.high.x + right, corner.x + std::min(text_width(plot.title, title_size), 400.0)),
              side_height_ + 76};
     place_legend();
@@ -98,7 +99,8 @@ class Layout {
       const Vec2 pixels = canvas.image_density() * frame_.size();
       canvas.image(frame_, shade(*plot_.shading, {{x_.low, y_.low}, {x_.high, y_.high}},
                                  1 + static_cast<int>(pixels.x), 1 + static_cast<int>(pixels.y)));
-      draw_colour_bar(canvas, plot_.shading->scale, {frame_.high.x + 14, origin.y + 30}, side_height_);
+      if (plot_.colour_bar)
+        draw_colour_bar(canvas, plot_.shading->scale, {frame_.high.x + 14, origin.y + 30}, side_height_);
     }
     draw_axes(canvas, origin);
     canvas.clip(frame_);

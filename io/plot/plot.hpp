@@ -46,6 +46,7 @@ struct Plot {
   Vec2 frame{500, 320};      ///< the size of the area inside the axes
   bool true_aspect = false;  ///< shrinks one side of the frame until x and y have the same scale
   std::optional<Shading> shading;
+  bool colour_bar = true;  ///< whether shading has one
   std::vector<Curve> curves;
   std::vector<Arrow> arrows;
   double key_arrow = 0;  ///< the length of an arrow to show in the legend

@@ -68,7 +68,7 @@ double Ticks::widest_label() const {
 Ticks ticks_every(Range range, double step) {
   Ticks ticks;
   const int exponent = exponent_of(std::max(std::abs(range.low), std::abs(range.high)));
-  const int left_out = exponent > 5 || exponent < -3 ? 3 * static_cast<int>(std::floor(exponent / 3.0)) : 0;
+  const int left_out = exponent > 5 || exponent < -4 ? 3 * static_cast<int>(std::floor(exponent / 3.0)) : 0;
   if (left_out != 0) ticks.factor = " ×" + power_of_ten(left_out);
   const double first = std::ceil(range.low / step - 1e-6);
   for (int n = 0; n < 100 && first + n <= range.high / step + 1e-6; ++n) {
@@ -108,9 +108,9 @@ void draw_colour_bar(Canvas& canvas, const ColourScale& scale, Vec2 top_left, do
   const Vec2 lower_tip{upper_tip.x, top_left.y + height};
   const Path outline = {{left, bottom}, lower_tip,   {right, bottom}, {right, top},
                         upper_tip,      {left, top}, {left, bottom}};
-  canvas.fill(outline, scale.colour(0));
+  canvas.fill(outline, scale.under.value_or(scale.colour(0)));
   // Each band is painted up to the top, over the last, so that no seam shows between them.
-  for (int band = 1; band < scale.bands; ++band) {
+  for (int band = 0; band < scale.bands; ++band) {
     const double level = std::lerp(bottom, top, 1.0 * band / scale.bands);
     canvas.fill({{left, level}, {right, level}, {right, top}, upper_tip, {left, top}}, scale.colour(band));
   }

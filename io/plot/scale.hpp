@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,7 @@ struct ColourScale {
   int bands = 20;             ///< at most 120
   bool values_below = false;  ///< whether some lie beyond the range, which the bar shows by a pointed end
   bool values_above = false;
+  std::optional<Colour> under;  ///< if given, marks values more than half a band below the range
 
   int band(double value) const {
     return static_cast<int>(std::clamp(range.fraction(value) * bands, 0.0, bands - 0.5));

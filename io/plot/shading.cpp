@@ -80,12 +80,14 @@ Range value_range(const std::vector<Patch>& patches, double dropped_share) {
 }
 
 Image shade(const Shading& shading, const Box& window, int width, int height) {
-  // The palette holds the bands, then their darker twins for contour lines, then white.
+  // The palette holds the bands, then their darker twins for contour lines, then white, then the colour for
+  // values under the range.
   const ColourScale& scale = shading.scale;
   Image image{width, height};
   for (int band = 0; band < scale.bands; ++band) image.palette.push_back(scale.colour(band));
   for (int band = 0; band < scale.bands; ++band) image.palette.push_back(mix(scale.colour(band), {}, 0.3));
   image.palette.push_back(white);
+  image.palette.push_back(scale.under.value_or(scale.colour(0)));
   const auto blank = static_cast<std::uint8_t>(2 * scale.bands);
 
   const std::vector<float> values = pixel_values(shading.patches, window, width, height);
@@ -98,6 +100,12 @@ Image shade(const Shading& shading, const Box& window, int width, int height) {
     for (int x = 0; x + 1 < width; ++x, ++pixel) {
       const auto differs = [&](std::uint8_t other) { return other != *pixel && other != blank; };
       if ((differs(pixel[1]) || differs(pixel[width])) && *pixel != blank) *pixel += scale.bands;
+    }
+  }
+  if (scale.under) {
+    const double least = scale.range.low - scale.range.size() / scale.bands / 2;
+    for (std::size_t pixel = 0; pixel < values.size(); ++pixel) {
+      if (values[pixel] < least) image.bytes[pixel] = blank + 1;
     }
   }
   if (shading.marked_level) {

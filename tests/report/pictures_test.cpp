@@ -172,7 +172,7 @@ TEST(Surface, MeasuredPointsTakenFromTheSolutionLieOnItsCurves) {
       {"rig",
        {{.x = tap.x - 0.25, .pressure = tap.pressure},
         {.x_over_cx = tap.x_over_cx, .isentropic_mach = tap.isentropic_mach}}}};
-  const std::vector<Plot> plots = surface_plots(solution, 0);
+  const std::vector<Plot> plots = surface_plots(solution, 0, true);
   for (const int reading : {0, 1}) {
     EXPECT_LT(norm(plots[0].curves.back().points.at(reading) - Vec2{tap.x_over_cx, tap.isentropic_mach}),
               1e-4);

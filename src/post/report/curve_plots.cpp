@@ -56,6 +56,24 @@ std::vector<SurfacePoint> measured_points(const MeasuredSeries& series, const So
   return points;
 }
 
+/// Shades the part of a surface plot that lies beyond the blade as given.
+void mark_cusp(Plot& plot) {
+  plot::Range heights;
+  double end = 1;
+  for (const Curve& curve : plot.curves) {
+    for (const Vec2 point : curve.points) {
+      heights.include(point.y);
+      if (curve.marker == plot::Marker::none) end = std::max(end, point.x);
+    }
+  }
+  if (end < 1.002) return;
+  plot.y.range = plot::opened(heights).padded(0.05);
+  const plot::Box band{{1, plot.y.range.low}, {end, plot.y.range.high}};
+  plot.curves.insert(
+      plot.curves.begin(),
+      {.points = band.outline(), .stroke = {.width = 0}, .label = "Added cusp", .fill = plot::rgb(0xdde2e7)});
+}
+
 /// The least and greatest of each stretch, so that a long history stays small and still shows its swings.
 plot::Path envelope(const plot::Path& path) {
   constexpr std::size_t stretches = 250;
@@ -79,7 +97,7 @@ std::string mass_flow_unit(const Mesh& mesh) {
   return mesh.front().two_dimensional() ? "kg/s per m" : "kg/s";
 }
 
-std::vector<Plot> surface_plots(const Solution& solution, std::size_t row) {
+std::vector<Plot> surface_plots(const Solution& solution, std::size_t row, bool suction_is_upper) {
   const Block& block = solution.mesh[row];
   if (!has_blade(block)) return {};
   const std::string frame = block.speed == 0 ? "" : ", relative frame";
@@ -96,9 +114,11 @@ std::vector<Plot> surface_plots(const Solution& solution, std::size_t row) {
   std::size_t colour = 0;
   for (const double span : flat ? std::vector{0.5} : std::vector{0.1, 0.5, 0.9}) {
     const SurfaceDistribution surface = surface_distribution(solution, row, span);
-    const std::string prefix = flat ? "" : percent(span) + " span, ";
-    add(surface.upper, {{}, {plot::series_colour(colour), 1.7}, prefix + "upper side"});
-    add(surface.lower, {{}, {plot::series_colour(colour++), 1.7, true}, prefix + "lower side"});
+    const std::string prefix = percent(span) + " span, ";
+    add(suction_is_upper ? surface.upper : surface.lower,
+        {{}, {plot::series_colour(colour), 1.7}, flat ? "Suction side" : prefix + "suction"});
+    add(suction_is_upper ? surface.lower : surface.upper,
+        {{}, {plot::series_colour(colour++), 1.7, true}, flat ? "Pressure side" : prefix + "pressure"});
   }
   constexpr std::array markers = {plot::Marker::circle, plot::Marker::square, plot::Marker::triangle,
                                   plot::Marker::diamond};
@@ -109,6 +129,7 @@ std::vector<Plot> surface_plots(const Solution& solution, std::size_t row) {
     add(measured_points(series, solution, row),
         {{}, {ink, 0}, "Measured: " + series.label, markers[number++ % markers.size()]});
   }
+  for (Plot& plot : plots) mark_cusp(plot);
   return plots;
 }
 

@@ -8,7 +8,7 @@ namespace bladerow::report {
 
 /// A row's isentropic Mach number and pressure coefficient along the blade, with any measured points. None
 /// with no blade.
-std::vector<plot::Plot> surface_plots(const Solution& solution, std::size_t row);
+std::vector<plot::Plot> surface_plots(const Solution& solution, std::size_t row, bool suction_is_upper);
 
 /// Pitchwise averages at a row's inlet and outlet against span.
 std::vector<plot::Plot> span_plots(const Solution& solution, std::size_t row);

@@ -175,14 +175,17 @@ plot::ColourScale colour_scale(const std::string& field, const std::vector<Patch
       field.find("vorticity") != std::string::npos ||
       among({"q_criterion", "lambda2", "pressure_laplacian", "density_gradient", "schlieren"});
   const bool one_sided = among({"loss_coefficient", "entropy", "vorticity", "density_gradient", "schlieren"});
-  scale.range = plot::value_range(patches, peaked ? 0.015 : one_sided ? 0.003 : 0.001);
+  scale.range = plot::value_range(patches, peaked ? 0.015 : one_sided ? 0.008 : 0.001);
   const double largest = std::max(-scale.range.low, scale.range.high);
   if (one_sided) {
     scale.map = field == "schlieren" ? plot::ColourMap::greys : plot::ColourMap::heat;
     // Where a flow has no loss, round-off is not blown up to fill the scale.
-    const double least = field == "loss_coefficient" ? 0.002 : field == "entropy" ? 0.01 : 1e-6;
-    scale.range = {scale.range.low < -0.5 * scale.range.high ? scale.range.low : 0,
-                   std::max(scale.range.high, least)};
+    const double least = field == "loss_coefficient" ? 0.02 : field == "entropy" ? 0.01 : 1e-6;
+    // Negative loss is an error, and is marked as such, unless it is widespread, as in a cold streak.
+    const bool widespread =
+        !peaked && plot::value_range(patches, 0.15).low < -0.2 * std::max(scale.range.high, least);
+    scale.range = {widespread ? scale.range.low : 0, std::max(scale.range.high, least)};
+    if (!peaked && !widespread) scale.under = plot::rgb(0xa9d3e8);
   } else if ((peaked || among({"spanwise_velocity", "velocity_z"})) &&
              scale.range.low * scale.range.high < 0) {
     scale.map = plot::ColourMap::diverging;
@@ -190,28 +193,20 @@ plot::ColourScale colour_scale(const std::string& field, const std::vector<Patch
   }
   scale.round_off();
   mark_overflow(scale, plot::value_range(patches));
-  if (field == "schlieren") scale.bands = 64;
+  if (field == "schlieren") scale.bands = 120;
   return scale;
 }
 
-void share_colour_scale(std::vector<Plot>& plots) {
-  std::vector<plot::Shading*> shadings;
+void share_colour_scale(const std::string& field, std::vector<Plot>& plots) {
+  std::vector<Patch> patches;
+  for (const Plot& plot : plots) {
+    if (!plot.shading) continue;
+    patches.insert(patches.end(), plot.shading->patches.begin(), plot.shading->patches.end());
+  }
+  const plot::ColourScale scale = colour_scale(field, patches);
   for (Plot& plot : plots) {
-    if (plot.shading) shadings.push_back(&*plot.shading);
+    if (plot.shading) plot.shading->scale = scale;
   }
-  Range values;
-  plot::ColourScale scale;
-  scale.range = {};
-  for (const plot::Shading* shading : shadings) {
-    const Range own = plot::value_range(shading->patches);
-    for (const double end : {own.low, own.high}) values.include(end);
-    for (const double end : {shading->scale.range.low, shading->scale.range.high}) scale.range.include(end);
-    scale.label = shading->scale.label;
-    scale.map = shading->scale.map;
-  }
-  scale.round_off();
-  mark_overflow(scale, values);
-  for (plot::Shading* shading : shadings) shading->scale = scale;
 }
 
 Plot cross_plot(const FlowFields& fields, const std::string& field, std::size_t row, const Sheet& sheet,
@@ -271,6 +266,7 @@ Plot field_plot(const FlowFields& fields, const std::string& field, const Cut& c
   if (options.range && plot.shading) {
     plot::ColourScale& scale = plot.shading->scale;
     scale.range = {options.range->first, options.range->second};
+    scale.under.reset();
     if (field != "schlieren") scale.bands = 20;
     mark_overflow(scale, plot::value_range(plot.shading->patches));
   }

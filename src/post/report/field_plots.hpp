@@ -19,7 +19,7 @@ plot::Plot cross_plot(const FlowFields& fields, const std::string& field, std::s
 plot::ColourScale colour_scale(const std::string& field, const std::vector<plot::Patch>& patches);
 
 /// Gives contour plots of one field the same colours.
-void share_colour_scale(std::vector<plot::Plot>& plots);
+void share_colour_scale(const std::string& field, std::vector<plot::Plot>& plots);
 
 /// "name: " if the case has several rows, to start a title.
 std::string row_prefix(const Case& setup, std::size_t row);

@@ -58,7 +58,7 @@ void scale_arrows(std::vector<plot::Plot>& plots, double spacing, double primary
   }
   if (speeds.empty()) return;
   std::ranges::sort(speeds);
-  const double fast = std::max({1e-9, speeds[speeds.size() * 98 / 100], 0.03 * primary_speed});
+  const double fast = std::max({1e-9, speeds[speeds.size() * 99 / 100], 0.03 * primary_speed});
   const double scale = 1.7 * spacing / fast;
   const double key = plot::round_step(0.6 * fast);
   for (plot::Plot& plot : plots) {
@@ -127,14 +127,16 @@ std::vector<plot::Plot> loss_plane_plots(const FlowFields& fields, std::size_t r
     plot.title = name;
     size = {std::max(size.x, plot.x.range.size()), std::max(size.y, plot.y.range.size())};
   }
-  share_colour_scale(plots);
+  share_colour_scale("loss_coefficient", plots);
 
   // Tall passages stand four abreast, and wide ones two.
-  const Vec2 frame = size.y > 1.7 * size.x ? Vec2{150, 520} : Vec2{440, 440};
-  const double spacing = 15 / std::min(frame.x / size.x, frame.y / size.y);
+  const bool tall = size.y > 1.25 * size.x;
+  const Vec2 frame = tall ? Vec2{190, 520} : Vec2{440, 440};
+  const double spacing = (tall ? 12 : 15) / std::min(frame.x / size.x, frame.y / size.y);
   for (std::size_t n = 0; n < plots.size(); ++n) {
     plot::Plot& plot = plots[n];
     plot.frame = frame;
+    plot.colour_bar = !tall || n + 1 == plots.size();
     plot.x.range = plot.x.range.padded((size.x / plot.x.range.size() - 1) / 2);
     plot.y.range = plot.y.range.padded((size.y / plot.y.range.size() - 1) / 2);
     plot.arrows = velocity_arrows(solution, row, planes[n].sheet, spacing);

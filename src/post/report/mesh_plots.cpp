@@ -78,7 +78,7 @@ Plot whole_passage(const BladeToBlade& view, bool flat) {
   Plot plot = view.outline(window);
   bool thinned_out = false;
   for (std::size_t row = 0; row < view.rows().size(); ++row) {
-    thinned_out |= add_passages(plot, view, row, window, most_axial_lines(view.rows().size()), 33);
+    thinned_out |= add_passages(plot, view, row, window, most_axial_lines(view.rows().size()), 26);
   }
   return finished(plot, flat ? "Mesh" : "Mesh at 50 % span", thinned_out);
 }

@@ -21,7 +21,10 @@ using plot::svg_row;
 
 constexpr Vec2 half_page{440, 520};
 
-Html note(const std::string& text) { return element("p", text, "note"); }
+Html note(std::string text) {
+  for (std::size_t at = 0; (at = text.find(" %", at)) != std::string::npos;) text.replace(at, 1, "\u00a0");
+  return element("p", text, "note");
+}
 
 /// Each function gives the content of a section, or none if it does not apply.
 struct Sections {
@@ -55,11 +58,10 @@ struct Sections {
   }
 
   Html surface() const {
-    return for_each_row(fmt::format("The upper side is that of greater {}. Anything beyond x / axial chord = "
-                                    "1 lies on the cusp added "
-                                    "to the trailing edge.",
-                                    annular ? "θ" : "y"),
-                        [&](std::size_t row) { return svg_row(report::surface_plots(solution, row)); });
+    return for_each_row(
+        "p₁ and p₀₁ are the row's inlet pressures at that span, in its own frame.", [&](std::size_t row) {
+          return svg_row(report::surface_plots(solution, row, figures.rows[row].suction_side != "lower"));
+        });
   }
 
   Html blade_to_blade() const {
@@ -68,27 +70,26 @@ struct Sections {
     };
     const std::string mach = machine ? "relative_mach" : "mach";
     std::vector<Plot> plots;
-    double fastest_span = 0.5;
-    double fastest = 0;
+    std::optional<double> shocked_span;  // mid-span, if it will do
     for (const double span : annular ? std::vector{0.1, 0.5, 0.9} : std::vector{0.5}) {
       const std::optional<plot::Shading>& shading = plots.emplace_back(at(mach, span)).shading;
-      const double peak = shading ? plot::value_range(shading->patches).high : 0;
-      if (peak > fastest) fastest_span = span;
-      fastest = std::max(fastest, peak);
+      const bool supersonic = shading && plot::value_range(shading->patches).high > 1;
+      if (supersonic && shocked_span != 0.5) shocked_span = span;
     }
-    report::share_colour_scale(plots);
+    report::share_colour_scale(mach, plots);
     const bool endwall_flow = !flat && !annular;
-    plots.push_back(at("schlieren", fastest_span));
+    plots.push_back(at("schlieren", shocked_span.value_or(0.5)));
     plots.push_back(at("pressure", endwall_flow ? 0 : 0.5));
     plots.push_back(at(machine ? "entropy" : "loss_coefficient", endwall_flow ? 0.1 : 0.5));
     if (machine) {
       plots.push_back(at("mach", 0.5));
       plots.push_back(at("total_temperature", 0.5));
     }
-    std::string explanation = fastest > 1
+    std::string explanation = shocked_span
                                   ? "The white line is at Mach 1. Shocks are the thin dark lines of the "
                                     "schlieren view, and expansions its broad grey fans."
                                   : "The flow here is subsonic, so the schlieren view has no shocks to show.";
+    explanation += " Pale blue marks negative loss: numerical error, unless it came in at the inlet.";
     if (annular)
       explanation +=
           " Each surface is unrolled so that angles are true, and lengths are true at its mean radius.";
@@ -110,7 +111,8 @@ struct Sections {
     if (flat) return {};
     const report::Sheet inlet = report::mesh_plane_sheet(solution.mesh.front(), 0);
     const std::string explanation = fmt::format(
-        "Colours are {}. Arrows are what is left of the velocity in the row's frame after taking away a "
+        "Colours are {}; pale blue is negative. Arrows are what is left of the velocity in the row's frame "
+        "after taking away a "
         "primary flow, "
         "whose direction at each pitchwise position is {}.",
         machine ? "the total pressure lost through entropy rise in the row, over its exit p₀ − p"

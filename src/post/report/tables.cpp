@@ -200,13 +200,13 @@ Html figure_tables(const Solution& solution, const Figures& figures) {
   Html tables = state_table(
       "Absolute state",
       {{"Inlet", figures.inlet}, {"Outlet", figures.outlet}, {"Mixed out", figures.outlet.mixed_out}});
-  tables += row_tables(solution.mesh, figures);
+
   for (const RowFigures& row : figures.rows) {
     if (figures.rows.size() == 1 && !row.moving) continue;
     tables += state_table(plot::shortened(row.name, 14, 200) + (row.moving ? ", relative frame" : ""),
                           {{"Inlet", row.inlet.relative}, {"Outlet", row.outlet.relative}});
   }
-  return element("div", tables + mixing_plane_table(figures), "row");
+  return element("div", tables + row_tables(solution.mesh, figures) + mixing_plane_table(figures), "row");
 }
 
 Html run_table(const Solution& solution) {

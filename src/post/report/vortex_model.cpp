@@ -119,7 +119,7 @@ class ModelMaker {
     const Block& first = passages_.front().block;
     const Block& last = passages_.back().block;
     if (has_blade(first)) passages_.front().first_i = reach(first, first.blade.leading, -1, 0.4);
-    if (has_blade(last)) passages_.back().last_i = reach(last, last.blade.trailing, 1, 0.3);
+    if (has_blade(last)) passages_.back().last_i = reach(last, last.blade.trailing, 1, 0.2);
     for (const Passage& passage : passages_) {
       for (int k = 0; k < passage.block.shape.nk; ++k) {
         for (const int i : {passage.first_i, passage.last_i}) length_.include(passage.block.at(i, 0, k).x);
@@ -133,7 +133,7 @@ class ModelMaker {
     const bool annular = passages_.front().block.annular;
     if (annular) model_.axis_names = {"x", "−θ", "r"};
     model_.azimuth = azimuth();
-    model_.elevation = 28 * degree;
+    model_.elevation = 32 * degree;
     for (std::size_t row = 0; row < passages_.size(); ++row) add_walls(row);
     add_loss_planes();
     add_streamlines(scene.streamlines);
@@ -145,14 +145,14 @@ class ModelMaker {
   }
 
  private:
-  /// Faces the first row's suction surface, but never sees the loss planes square on or edge on.
+  /// Faces the last row's suction surface, but never sees the loss planes square on or edge on.
   double azimuth() const {
-    const Passage& passage = passages_.front();
+    const Passage& passage = passages_.back();
     const Block& block = passage.block;
     if (!has_blade(block)) return 35 * degree;
     const int k = block.shape.nk / 2;
     const Vec3 chord = passage.node(block.blade.trailing, 0, k) - passage.node(block.blade.leading, 0, k);
-    const double side = (figures_.rows.front().suction_side != "lower") != block.annular ? 1 : -1;
+    const double side = (figures_.rows.back().suction_side != "lower") != block.annular ? 1 : -1;
     const double from_axis = std::clamp(std::atan2(chord.x, std::abs(chord.y)), 25 * degree, 35 * degree);
     return side * (side * chord.y > 0 ? 180 * degree - from_axis : from_axis);
   }
@@ -167,13 +167,16 @@ class ModelMaker {
     // The blade whose suction surface faces the passage lies between it and the passage this many along.
     const int beyond = figures_.rows[row].suction_side == "lower" ? 1 : -1;
 
-    ModelPart endwall{block.annular ? "Hub" : "Endwall", plot::rgb(0xf4f6f8)};
-    for (const auto& along : {thinned(passage.first_i, std::max(leading, passage.first_i), 12), chordwise,
-                              thinned(trailing, passage.last_i, 16)}) {
-      add_surface(endwall, along, thinned(0, last_j, block.annular ? 7 : 2),
-                  [&](int i, int j) { return passage.node(i, j, 0); });
+    const std::string endwall_name = block.annular ? "Hub" : "Endwall";
+    for (const int copy : {0, -beyond}) {
+      ModelPart endwall{endwall_name, plot::rgb(0xf4f6f8), true, copy == 0};
+      for (const auto& along : {thinned(passage.first_i, std::max(leading, passage.first_i), 12), chordwise,
+                                thinned(trailing, passage.last_i, 16)}) {
+        add_surface(endwall, along, thinned(0, last_j, block.annular ? 7 : 2),
+                    [&](int i, int j) { return passage.node(i, j, 0, copy); });
+      }
+      model_.parts.push_back(endwall);
     }
-    model_.parts.push_back(endwall);
     if (!has_blade(block)) return;
     for (const bool near : {true, false}) {
       const int below = near == (beyond < 0) ? 0 : 1;  // in pitches, of the blade's upper side
@@ -181,7 +184,7 @@ class ModelMaker {
         return upper ? passage.node(i, 0, k, below) : passage.node(i, last_j, k, below - 1);
       };
       ModelPart blade{near ? "Blade" : "Next blade", plot::rgb(0xd3d8de), near, near};
-      ModelPart edges{near ? "Blade" : endwall.name, plot::rgb(0x52606d)};
+      ModelPart edges{near ? "Blade" : endwall_name, plot::rgb(0x52606d)};
       for (const bool upper : {true, false}) {
         add_surface(blade, chordwise, thinned(0, top, 13), [&](int i, int k) { return side(i, k, upper); });
         add_line(edges, chordwise, [&](int i) { return side(i, 0, upper); });
@@ -233,6 +236,7 @@ class ModelMaker {
     scale.range.low += scale.range.size() * cut / scale.bands;
     scale.bands -= cut;
     scale.values_below = false;
+    scale.under.reset();
     model_.parts.push_back(planes);
     model_.parts.push_back(frames);
   }
@@ -273,8 +277,10 @@ class ModelMaker {
     const std::vector<float>& rows = surface.values.at("row");
     std::vector<std::uint32_t> numbers(surface.points.size(), UINT32_MAX);
     for (auto corners : surface.triangles) {
-      const double x = surface.points[corners[0]].x;
-      if (x < length_.low || x > length_.high) continue;
+      const auto shown = [&](std::uint32_t corner) {
+        return std::abs(length_.fraction(surface.points[corner].x) - 0.5) < 0.5001;
+      };
+      if (!std::ranges::all_of(corners, shown)) continue;
       for (std::uint32_t& corner : corners) {
         if (numbers[corner] == UINT32_MAX) {
           const Passage& passage = passages_[static_cast<std::size_t>(rows[corner])];
