@@ -29,6 +29,19 @@ struct Figure {
   std::string label() const { return unit.empty() ? name : fmt::format("{} ({})", name, unit); }
 };
 
+/// The unit of a bare number given for a key, where the key's name tells it.
+std::string bare_unit(std::string_view key) {
+  constexpr std::pair<std::string_view, std::string_view> endings[] = {
+      {"angle", "deg"},   {"stagger", "deg"},    {"lean", "deg"},     {"sweep", "deg"},
+      {"pressure", "Pa"}, {"temperature", "K"},  {"velocity", "m/s"}, {"blade_speed", "m/s"},
+      {"pitch", "m"},     {"chord", "m"},        {"tip_gap", "m"},    {"radius", "m"},
+      {"throat", "m"},    {"passage.span", "m"}, {"offset", "m"}};
+  for (const auto& [ending, unit] : endings) {
+    if (key.ends_with(ending)) return std::string(unit);
+  }
+  return "";
+}
+
 /// A key's values along an axis: as numbers if all are numbers in one unit, else in the order first met.
 struct KeyAxis {
   KeyAxis(const SweepTable& table, std::size_t key) : axis{table.keys[key]} {
@@ -46,6 +59,7 @@ struct KeyAxis {
     }
     if (numeric) {
       axis.names.clear();
+      if (unit && unit->empty()) unit = bare_unit(table.keys[key]);
       if (unit && !unit->empty()) axis.label += " (" + *unit + ")";
     }
     for (std::size_t n = 0; n < axis.names.size(); ++n) places[axis.names[n]] = static_cast<double>(n);
@@ -98,7 +112,10 @@ Plot curves(Plot plot, const std::vector<Family>& all, bool joined, const Place&
                                     : plot::series_colour(n);
     const bool named = !scattered && (n % (1 + (all.size() - 1) / most_labels) == 0 || n + 1 == all.size());
     plot::Curve& curve = plot.curves.emplace_back(
-        plot::Curve{{}, {colour, joined ? 1.6 : 0}, named ? all[n].label : "", plot::Marker::dot});
+        plot::Curve{{},
+                    {colour, joined ? 1.6 : 0},
+                    named ? all[n].label : "",
+                    joined && all[n].rows.size() > 60 ? plot::Marker::none : plot::Marker::dot});
     for (const Row* row : all[n].rows) {
       const Vec2 point = place(*row);
       curve.points.push_back(sound(*row) ? point : Vec2{Row::missing, Row::missing});

@@ -39,7 +39,7 @@ void add_line(ModelPart& part, const std::vector<int>& numbers, const Point& poi
 }
 
 /// Merges the points in each cube of a lattice, and drops the triangles that collapse.
-void coarsen(ModelPart& part, double side) {
+ModelPart coarsened(ModelPart part, double side) {
   std::unordered_map<std::uint64_t, std::uint32_t> cubes;
   std::vector<std::uint32_t> merged;
   std::vector<Vec3> sums;
@@ -65,6 +65,7 @@ void coarsen(ModelPart& part, double side) {
                 [](const auto& at) { return at[0] == at[1] || at[1] == at[2] || at[0] == at[2]; });
   std::ranges::sort(part.triangles);
   part.triangles.erase(std::unique(part.triangles.begin(), part.triangles.end()), part.triangles.end());
+  return part;
 }
 
 /// The passage of a row that is shown.
@@ -137,8 +138,7 @@ class ModelMaker {
     for (std::size_t row = 0; row < passages_.size(); ++row) add_walls(row);
     add_loss_planes();
     add_streamlines(scene.streamlines);
-    for (std::size_t n = 0; n < scene.isosurfaces.size(); ++n)
-      add_isosurface(scene.isosurfaces[n], n, scene.isosurfaces.size());
+    for (std::size_t n = 0; n < scene.isosurfaces.size(); ++n) add_isosurface(scene.isosurfaces[n], n);
     std::erase_if(model_.parts,
                   [](const ModelPart& part) { return part.triangles.empty() && part.segments.empty(); });
     return std::move(model_);
@@ -268,7 +268,7 @@ class ModelMaker {
     model_.parts.push_back(part);
   }
 
-  void add_isosurface(const Isosurface& made, std::size_t number, std::size_t count) {
+  void add_isosurface(const Isosurface& made, std::size_t number) {
     const PolyData& surface = made.surface;
     if (surface.triangles.empty()) return;
     const FieldInfo& info = field_info(made.field);
@@ -291,12 +291,15 @@ class ModelMaker {
       }
       part.triangles.push_back(corners);
     }
-    double side = length_.size() / 160;
-    do {
-      coarsen(part, side);
-      side *= 1.3;
-    } while (part.triangles.size() > 40000 / count);
-    model_.parts.push_back(std::move(part));
+    const auto most = static_cast<double>(9000 * std::min<std::size_t>(passages_.size(), 4));
+    ModelPart coarse;
+    for (double side = length_.size() / 160;;) {
+      coarse = coarsened(part, side);
+      const double excess = static_cast<double>(coarse.triangles.size()) / most;
+      if (excess <= 1) break;
+      side *= 1.05 * std::sqrt(excess);
+    }
+    model_.parts.push_back(std::move(coarse));
   }
 
   const FlowFields& fields_;
