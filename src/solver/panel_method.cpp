@@ -15,14 +15,14 @@ constexpr double two_pi = 2 * std::numbers::pi;
 /// Corners that crowd, as a cosine does, at both ends of the camber line.
 Polyline place_corners(const Section& section, int panels) {
   Polyline loop = section.loop();
-  const auto furthest = [&](double angle, double sign) {
-    const Vec2 direction{sign * std::cos(angle), sign * std::sin(angle)};
-    return std::ranges::max_element(loop, {}, [&](Vec2 point) { return dot(point, direction); });
-  };
-  std::rotate(loop.begin(), furthest(section.exit_angle, 1), loop.end());
+  const Vec2 exit{std::cos(section.exit_angle), std::sin(section.exit_angle)};
+  const auto tail = std::ranges::max_element(loop, {}, [&](Vec2 point) { return dot(point, exit); });
+  std::rotate(loop.begin(), tail, loop.end());
   loop.push_back(loop.front());
   const std::vector<double> along = arc_lengths(loop);
-  const double nose = along[furthest(section.inlet_angle, -1) - loop.begin()];
+  const auto furthest =
+      std::ranges::max_element(loop, {}, [&](Vec2 point) { return norm(point - loop.front()); });
+  const double nose = along[furthest - loop.begin()];
   Polyline xs;
   Polyline ys;
   for (std::size_t n = 0; n < loop.size(); ++n) {
