@@ -12,6 +12,7 @@
 #include <set>
 
 #include "src/driver/stopwatch.hpp"
+#include "src/solver/ranks.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -34,7 +35,9 @@ Console& console() {
 bool on_terminal() {
   static const bool answer = [] {
     const char* kind = std::getenv("TERM");
-    return isatty(STDOUT_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+    // mpirun gives its ranks a terminal even when its own output goes to a log.
+    return ranks::size() == 1 && isatty(STDOUT_FILENO) == 1 &&
+           (kind == nullptr || std::string_view(kind) != "dumb");
   }();
   return answer;
 }

@@ -33,7 +33,7 @@ Prepared prepare(const Case& setup, const RunRequest& request) {
       std::async(std::launch::async, [&] { return choose_backend(request.backend); });
   Prepared prepared;
   const bool large = node_count(setup) > nodes_meshed_unchecked;
-  if (large) require_memory(setup, choice.get());
+  if (large) require_memory(setup, choice.get(), request.backend);
   if (!request.folder.empty()) check_output(setup, request.folder);
   prepared.built = build_mesh(setup);
 
@@ -49,7 +49,7 @@ Prepared prepare(const Case& setup, const RunRequest& request) {
     prepared.own_start = fit_start(*start, setup, prepared.built.mesh);
   }
   prepared.choice = choice.get();
-  if (!large) require_memory(setup, prepared.choice);
+  if (!large) require_memory(setup, prepared.choice, request.backend);
   return prepared;
 }
 

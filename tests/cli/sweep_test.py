@@ -103,6 +103,7 @@ class Sweep(ProgramTest):
         words = (PROGRAM, "sweep", "vane.yaml", "--out", "shared", *NO_FIELDS)
         said = self.finish(self.start(*RANKS, "3", *words, *MACHS))
         self.assertEqual(said.count("16 of 16 points converged"), 1)
+        self.assertNotIn("\x1b", said)
         for row, other in zip(self.table("shared/sweep.csv"), alone, strict=True):
             self.assertEqual(row["folder"], other["folder"])
             self.assert_same_answer(

@@ -110,7 +110,7 @@ std::pair<Solution, bool> PointSolver::iterate(std::size_t point, const SharedSt
   const Stopwatch clock;
   const Case setup = cases_.read(point);
   if (meshed_geometry_ != cases_.geometry(point)) {
-    require_memory(setup, choose_backend(backend_));
+    require_memory(setup, choose_backend(backend_), backend_);
     built_ = build_mesh(setup);
     meshed_geometry_ = cases_.geometry(point);
   }

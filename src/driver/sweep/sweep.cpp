@@ -75,12 +75,12 @@ void resume(const SweepCases& cases, const fs::path& folder, const std::vector<P
   }
 }
 
-bool fits(Case setup, int jobs, const BackendChoice& choice) {
+bool fits(Case setup, int jobs, const BackendChoice& choice, const BackendOptions& options) {
   // So many runs need what one with so many times the rows would.
   const std::vector<RowInput> rows = setup.rows;
   for (int n = 1; n < jobs; ++n) setup.rows.insert(setup.rows.end(), rows.begin(), rows.end());
   try {
-    require_memory(setup, choice);
+    require_memory(setup, choice, options);
     return true;
   } catch (const InputError&) {
     return false;
@@ -99,7 +99,7 @@ int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& pl
     // A few million nodes fill a card; beyond that a second job only hides the host's work.
     jobs = std::min<int>(jobs, std::clamp<std::size_t>(2'000'000 / node_count(largest), 2, 16));
   }
-  while (jobs > 1 && !fits(largest, jobs * ranks::local_size(), choice)) --jobs;
+  while (jobs > 1 && !fits(largest, jobs * ranks::local_size(), choice, request.backend)) --jobs;
   return std::max(jobs, 1);
 }
 
@@ -175,8 +175,10 @@ class Tally {
 
 SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher) {
   const int threads = request.backend.threads.value_or(default_threads());
+  BackendOptions backend = request.backend;
+  backend.threads = threads;
   const ThreadLimit limit(threads);
-  auto chosen = std::async(std::launch::async, [&] { return choose_backend(request.backend); });
+  auto chosen = std::async(std::launch::async, [&] { return choose_backend(backend); });
   const SweepCases cases(request);
   auto [rows, first, largest] = survey(cases);
   const fs::path folder = request.folder.empty() ? default_folder(first.name) : request.folder;
@@ -186,7 +188,6 @@ SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher)
 
   const BackendChoice choice = chosen.get();
   const int jobs = choose_jobs(request, plan, largest, choice, threads);
-  BackendOptions backend = request.backend;
   backend.threads = std::max(1, threads / jobs);
   if (watcher.on_start) watcher.on_start(first, choice, jobs);
 
