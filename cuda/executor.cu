@@ -56,8 +56,12 @@ void* Executor::allocate(std::size_t bytes) {
   check(cudaMallocAsync(&block, bytes, state_->queue.stream), "allocating memory");
   state_->device_blocks.push_back(block);
   state_->allocated += bytes;
-  check(cudaMemsetAsync(block, 0, bytes, state_->queue.stream), "clearing memory");
+  clear(block, bytes);
   return block;
+}
+
+void Executor::clear(void* memory, std::size_t bytes) {
+  check(cudaMemsetAsync(memory, 0, bytes, state_->queue.stream), "clearing memory");
 }
 
 std::size_t Executor::allocated_bytes() const { return state_->allocated; }

@@ -20,6 +20,7 @@ class Executor {
 
   void* allocate(std::size_t bytes);
   std::size_t allocated_bytes() const;
+  void clear(void* memory, std::size_t bytes);
   void upload(void* to, const void* from, std::size_t bytes);
   void download(void* to, const void* from, std::size_t bytes);
   void wait();

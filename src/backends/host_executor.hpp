@@ -17,11 +17,15 @@ class HostExecutor {
  public:
   void* allocate(std::size_t bytes) {
     std::byte* block = blocks_.emplace_back(new (alignment) std::byte[bytes + 1]).get();
-    // Threads touch the pages first, which spreads them over the machine's memory.
+    clear(block, bytes);  // threads touch the pages first, which spreads them over the machine's memory
+    return block;
+  }
+
+  void clear(void* memory, std::size_t bytes) const {
+    auto* block = static_cast<std::byte*>(memory);
     constexpr std::size_t piece = 1 << 20;
 #pragma omp parallel for if (Threaded && bytes > 4 * piece)
     for (std::size_t done = 0; done < bytes; done += piece) std::memset(block + done, 0, std::min(piece, bytes - done));
-    return block;
   }
 
   void upload(void* to, const void* from, std::size_t bytes) const {

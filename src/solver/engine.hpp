@@ -10,7 +10,7 @@ namespace bladerow {
 
 /// The order of work in a step and a multigrid cycle, for every backend. The executor supplies memory and loops:
 ///
-///     allocate(bytes), upload(to, from, bytes), download(to, from, bytes)     zeroed memory that it owns
+///     allocate(bytes)           zeroed memory that it owns, for clear(), upload() and download()
 ///     interior(step)            the interior pass
 ///     each(shape, op)           op(i, j, k) everywhere
 ///     stencil(shape, op)        op(near, i, j, k) everywhere
@@ -29,6 +29,9 @@ class Engine final : public Backend {
   Executor& executor() { return executor_; }
 
   void load(int level, const std::vector<RowState>& rows, long steps) override {
+    for (const Stage& stage : levels_) {
+      for (const Row& row : stage.rows) row.clear();
+    }
     top_ = level;
     steps_ = steps;
     levels_[top_].now = static_cast<int>(steps % 2);
@@ -151,33 +154,36 @@ class Engine final : public Backend {
 
   void top_step(const Settings& settings, long step) {
     const long place = step % steps_per_cycle;
-    const bool descends = place == steps_per_cycle - 1 && has_coarser(top_);
     if (place == 0) update_lines(settings);
-    take_step(settings, top_, scree_at(step), Forcing::none, descends ? Keep::residual : Keep::change);
-    if (descends) correct(settings, top_);
+    take_step(settings, top_, scree_at(step), Forcing::none, Keep::change);
+    if (place == steps_per_cycle - 1 && has_coarser(top_)) correct(settings, top_);
   }
 
-  /// Improves a level from the coarser ones, using the state before its last step and that step's residual.
+  /// Improves a level from the coarser ones. The step that finds its residual is not applied.
   void correct(const Settings& settings, int level) {
     Stage& fine = levels_[level];
     Stage& coarse = levels_[level + 1];
+    take_step(settings, level, false, level == top_ ? Forcing::none : Forcing::add, Keep::residual);
     coarse.now = 0;
     for (std::size_t n = 0; n < fine.rows.size(); ++n) {
       const Row& from = fine.rows[n];
       const Row& to = coarse.rows[n];
       fine.halos[n].exchange(from.history);
-      executor_.each(to.grid.shape(), Restrict<Real>{from.to_coarser, static_cast<Real>(settings.restriction),
-                                                     from.state[1 - fine.now], from.history, to.state[0], to.start,
+      executor_.each(to.grid.shape(), Restrict<Real>{from.to_coarser, static_cast<Real>(level == top_ ? settings.restriction : settings.deep_restriction),
+                                                     from.state[fine.now], from.history, to.state[0], to.start,
                                                      to.forcing});
       coarse.halos[n].exchange(to.state[0]);
     }
-    for (int visit = 0; visit < settings.coarse_visits; ++visit) {
-      for (int n = 0; n < steps_per_cycle; ++n) {
-        const bool descends = n == steps_per_cycle - 1 && has_coarser(level + 1);
-        take_step(settings, level + 1, n > 0, visit == 0 && n == 0 ? Forcing::set : Forcing::add,
-                  descends ? Keep::residual : Keep::change);
-        if (descends) correct(settings, level + 1);
+    const int steps = has_coarser(level + 1) ? settings.coarse_steps : settings.coarsest_steps;
+    const int visits = has_coarser(level + 1) && level < settings.forks ? 2 : 1;
+    for (int visit = 0; visit < visits; ++visit) {
+      for (int n = 0; n < steps; ++n) {
+        take_step(settings, level + 1, n > 0, visit == 0 && n == 0 ? Forcing::set : Forcing::add, Keep::change);
       }
+      if (has_coarser(level + 1)) correct(settings, level + 1);
+    }
+    for (int n = 0; n < settings.after_steps && has_coarser(level + 1); ++n) {
+      take_step(settings, level + 1, n > 0, Forcing::add, Keep::change);
     }
     for (std::size_t n = 0; n < fine.rows.size(); ++n) {
       const Row& from = coarse.rows[n];
@@ -201,7 +207,7 @@ class Engine final : public Backend {
                             .gas = gas<Real>(settings),
                             .dissipation = {real(rule.shock), real(rule.threshold), real(rule.least_second),
                                             real(rule.fourth), real(rule.least_shear), real(rule.least_acoustic)},
-                            .cfl = real(settings.cfl),
+                            .cfl = real(forced == Forcing::none ? settings.cfl : settings.coarse_cfl),
                             .from = row.state[stage.now],
                             .to = settings.classic ? row.forcing : next,
                             .history = row.history,
@@ -215,8 +221,9 @@ class Engine final : public Backend {
       const BoundaryPass<Real> boundaries{step, row.lines.planes.ends, row.start};
       executor_.each(boundaries.work(), boundaries);
       if (settings.classic) finish_classic(settings, stage, n);
-      stage.halos[n].start(next);
+      if (keep == Keep::change) stage.halos[n].start(next);
     }
+    if (keep == Keep::residual) return;
     for (auto& halo : stage.halos) halo.finish();
     stage.now = 1 - stage.now;
   }

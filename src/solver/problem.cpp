@@ -23,12 +23,16 @@ std::vector<RowState> guessed_state(const Problem& problem, const FirstGuess& gu
 }
 
 double cycle_work(const Problem& problem, const Settings& settings, int level) {
-  double nodes = 0;
-  double visits = 1;
-  for (std::size_t n = level; n < problem.levels.size(); ++n, visits *= settings.coarse_visits) {
-    nodes += visits * static_cast<double>(node_count(problem.levels[n]));
+  const auto nodes = [&](int n) { return static_cast<double>(node_count(problem.levels[n])); };
+  const int coarsest = static_cast<int>(problem.levels.size()) - 1;
+  double work = (steps_per_cycle + (level < coarsest ? 1 : 0)) * nodes(level);
+  double calls = 1;
+  for (int n = level + 1; n <= coarsest; ++n) {
+    const int visits = n <= settings.forks ? 2 : 1;
+    work += calls * nodes(n) * (n == coarsest ? settings.coarsest_steps : visits * (settings.coarse_steps + 1) + settings.after_steps);
+    calls *= visits;
   }
-  return steps_per_cycle * nodes / static_cast<double>(node_count(problem.levels[0]));
+  return work / nodes(0);
 }
 
 }  // namespace bladerow

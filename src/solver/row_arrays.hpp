@@ -46,6 +46,13 @@ class RowArrays {
   Shape own() const { return {slab.own_end - slab.own_begin, grid.nj, grid.nk}; }
   int first_own() const { return slab.own_begin - slab.begin; }
 
+  /// Wipes out all trace of an earlier flow, even in the padding.
+  void clear() const {
+    for (const Field<Real>& field : {state[0], state[1], history, forcing, start}) {
+      if (field.of[0] != nullptr) executor_->clear(field.of[0], 5 * (field.of[1] - field.of[0]) * sizeof(Real));
+    }
+  }
+
   void upload(const Field<Real>& field, const BlockFlow& flow) const { upload(field, flow, grid); }
   BlockFlow download(const Field<Real>& field) const { return download(field, grid); }
   void upload_outside(const BlockFlow& flow) const { upload(lines.planes.ends.outside, flow, end_layout()); }

@@ -23,7 +23,12 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   settings.slowing = std::clamp((knob("B2", 2) + caution) * mach * mach, 1e-4, 1.0);
   settings.fine = {knob("K2", 0.5), knob("TH", 0), 0, input.smoothing / knob("K4", 64), knob("FS", 0.25), knob("FA", 0.25)};
   settings.coarse = {0, 0, knob("CE", 0.25), 0, knob("CS", 1), knob("CA", 1)};
-  settings.coarse_visits = knob("W", 2);
+  settings.forks = knob("W", 9);
+  settings.coarse_cfl = settings.cfl * knob("CC", 1);
+  settings.coarse_steps = knob("CN", 4);
+  settings.coarsest_steps = knob("ZN", 8);
+  settings.after_steps = knob("PN", 0);
+  settings.deep_restriction = knob("DS", 0.7) * (1 - 0.3 * caution);
   settings.restriction = knob("RS", 0.7) * (1 - 0.3 * caution);
   settings.most_correction = knob("MC", 0.1);
   return settings;

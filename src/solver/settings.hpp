@@ -26,7 +26,12 @@ struct Settings {
   double slowing = 1;
   Smoothing fine;  ///< as in Dissipation
   Smoothing coarse;
-  int coarse_visits = 1;  ///< 1 for a V-cycle, 2 for a W-cycle
+  double coarse_cfl = 0;
+  int forks = 0;
+  int coarse_steps = 0;
+  int coarsest_steps = 0;
+  int after_steps = 0;
+  double deep_restriction = 0;
   double restriction = 0;
   double most_correction = 0;
   double classic_smoothing = 0;
