@@ -39,6 +39,8 @@ std::vector<double> local_lengths(const Polyline& points, const std::vector<doub
       break;
     }
   }
+  // The direction at a trailing edge sets the exit angle, so it must follow the points that are near it.
+  lengths.front() = lengths.back() = 0.1 * size;
   limit_growth(lengths, along);
   return lengths;
 }

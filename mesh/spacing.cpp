@@ -53,7 +53,7 @@ std::vector<double> clustered(int cells, double first, double last) {
 std::vector<double> growing(int cells, double neighbour, double length) {
   const auto shape = [&](double u) {
     const double v = 1 - (u * cells + 0.5) / (cells + 0.5);
-    return 1 - v * v;
+    return 1 - std::pow(v, 1.4);
   };
   // Newton's method on the logarithm of the length, which is convex in the growth.
   double growth = 0;
@@ -85,7 +85,7 @@ std::vector<double> chord_fractions(int cells, const Section& section) {
   const Spline slope(std::move(slopes));
   // Near an edge the cells grow in proportion to their distance from a point just outside it.
   const auto density = [&](double f) {
-    return std::sqrt(std::hypot(1.0, slope(f))) * (1 + 0.1 / (f + 0.008) + 0.05 / (1.03 - f));
+    return std::pow(std::hypot(1.0, slope(f)), 0.75) * (1 + 0.06 / (f + 0.012) + 0.08 / (1.012 - f));
   };
   Polyline counted = {{0, 0}};  // fraction against the cells so far
   for (int n = 1; n <= samples; ++n) {
