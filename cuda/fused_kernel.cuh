@@ -229,7 +229,7 @@ struct FusedKernel {
       sum.net = sum.net - Conserved<Real>{pitch.a, {pitch.b, pitch.c, pitch.d}, me.row[1].passed[k & 1][1][lane].c};
     }
     finish_node<Dim, Moving>(step, me.column + k * step.grid.plane(), state, to_node(step.gas, state), previous, sum,
-                             step.grid.deferred(me.i, me.j, k));
+                             step.grid.on_wall(me.i, me.j, k), step.grid.deferred(me.i, me.j, k));
   }
 
   BLADEROW_DEVICE void march(const Place& me, const Ring& ring) const {

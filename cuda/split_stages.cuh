@@ -137,7 +137,7 @@ struct UpdateStage {
                              scratch.weight[at]};
     const Conserved<Real> state = step.from.template load<Dim>(at);
     finish_node<Dim, true>(step, at, state, to_node(step.gas, state), previous_change<Dim, Real>(step, at), sum,
-                           step.grid.deferred(i, j, k));
+                           step.grid.on_wall(i, j, k), step.grid.deferred(i, j, k));
   }
 };
 

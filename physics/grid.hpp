@@ -78,6 +78,9 @@ struct Grid : Layout {
   /// Whether the pitchwise line through a node goes on to both sides of it.
   BLADEROW_INLINE bool inner_j(int i, int j, int k) const { return (j > 0 && j < nj - 1) || blade.twin(i, k); }
 
+  BLADEROW_INLINE bool on_endwall(int k) const { return nk > 1 && (k == 0 || k == nk - 1); }
+  BLADEROW_INLINE bool on_wall(int i, int j, int k) const { return on_endwall(k) || !inner_j(i, j, k); }
+
   BLADEROW_INLINE bool wall_j(int i, int j, int k) const {
     return (j == 0 || j == nj - 1) && blade.wall_face(i, k);
   }

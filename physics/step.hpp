@@ -13,6 +13,9 @@ enum class Forcing { none, set, add };
 /// What a step leaves in the history: its change, for Scree, or its residual, for a coarser mesh.
 enum class Keep { change, residual };
 
+/// A wall node's one-sided differences are stiffer than central ones, so it takes a shorter step.
+inline constexpr float wall_weight = 1.5F;
+
 /// One step of one block. An interior pass updates most nodes. For those that Grid::deferred names it leaves
 /// the residual in `to` and `weight`, and a boundary pass finishes them.
 template <class Real>
@@ -57,7 +60,8 @@ BLADEROW_INLINE Conserved<T> previous_change(const Step<Real>& step, int at) {
 /// The end of the interior pass at one node, whose fluxes add up to `sum`.
 template <int Dim, bool Moving, class T, class Real, class Mask>
 BLADEROW_INLINE void finish_node(const Step<Real>& step, int at, const Conserved<T>& state, const Node<T>& node,
-                                 const Conserved<T>& previous, Residual<T> sum, Mask deferred) {
+                                 const Conserved<T>& previous, Residual<T> sum, Mask on_wall, Mask deferred) {
+  sum.weight = choose(on_wall, T(wall_weight) * sum.weight, sum.weight);
   if (Moving && step.grid.volume != nullptr) {
     // The axes turn with the blades.
     const T turning = T(step.grid.spin) * load_lanes<T>(step.grid.volume + at);

@@ -22,7 +22,7 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   }
   settings.slowing = std::clamp((knob("B2", 2) + caution) * mach * mach, 1e-4, 1.0);
   settings.fine = {knob("K2", 0.5), knob("TH", 0), 0, input.smoothing / knob("K4", 64), knob("FS", 0.25), knob("FA", 0.25)};
-  settings.coarse = {0, 0, knob("CE", 0.25), 0, knob("CS", 1), knob("CA", 1)};
+  settings.coarse = {0, 0, knob("CE", 0.25), 0, knob("CS", .25), knob("CA", .25)};
   settings.forks = knob("W", 9);
   settings.coarse_cfl = settings.cfl * knob("CC", 1);
   settings.coarse_steps = knob("CN", 4);

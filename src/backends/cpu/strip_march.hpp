@@ -241,10 +241,11 @@ class StripMarch {
       for (int i = 0; i < grid.ni; i += T::lanes) {
         const int index = grid.at(i, j, k);
         const T deferred = T(1) - T::load(spare(inner) + i) + (side ? T::load(spare(flag_b) + i) : T(0));
+        const T wall = side && !grid.on_endwall(k) ? T(1) - T::load(spare(flag_b) + i) : T(grid.on_endwall(k) ? 1 : 0);
         const bool last = i + T::lanes >= grid.ni;
         finish_node<Dim, Moving>(step_, index, step_.from.template load<Dim, T>(index), node(node_row(j, k) + i),
                                  previous_change<Dim, T>(step_, index), six(spare(sums) + i),
-                                 deferred.nonzero(side || i == 0 || last));
+                                 wall.nonzero(true), deferred.nonzero(side || i == 0 || last));
       }
       // The padding stays at rest.
       for (int i = grid.ni; i % T::lanes != 0; ++i) step_.to.store(grid.at(i, j, k), Conserved<Real>{});

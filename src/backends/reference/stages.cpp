@@ -215,6 +215,7 @@ void ReferenceStages<Real>::update_node(int i, int j, int k) {
     if (step_.forced == Forcing::set) forcing -= r[m];
     r[m] = step_.forced == Forcing::set ? given : r[m] + given;
   }
+  if (grid.on_wall(i, j, k)) radius_[n] *= wall_weight;
   if (grid.deferred(i, j, k)) {
     for (int m = 0; m < 5; ++m) step_.to.of[m][n] = r[m];
     step_.weight[n] = radius_[n];
