@@ -12,9 +12,12 @@ rows:
     rpm: 15000                # towards +theta, so the relative flow angles are negative
     tip_gap: 0.5 mm
     sections:                 # generated sections, hub first; thin and nearly straight where they are supersonic
-      - {span: 0, axial_chord: 68 mm, inlet_angle: -46, exit_angle: -5, stagger: -28, max_thickness: 6 mm}
-      - {span: 0.5, axial_chord: 53 mm, inlet_angle: -55, exit_angle: -40, stagger: -49.5, max_thickness: 3.8 mm}
-      - {span: 1, axial_chord: 42 mm, inlet_angle: -62, exit_angle: -56, stagger: -60, max_thickness: 2.6 mm}
+      - {span: 0, axial_chord: 68 mm, inlet_angle: -48, exit_angle: -8, stagger: -29,
+         max_thickness: 5.5 mm, leading_edge_radius: 0.4 mm}
+      - {span: 0.5, axial_chord: 55 mm, inlet_angle: -55, exit_angle: -41, stagger: -50,
+         max_thickness: 3.2 mm, leading_edge_radius: 0.12 mm}
+      - {span: 1, axial_chord: 45 mm, inlet_angle: -61, exit_angle: -57, stagger: -60,
+         max_thickness: 2.2 mm, leading_edge_radius: 0.06 mm}
 
 inlet:
   total_pressure: 101325
@@ -22,7 +25,7 @@ inlet:
   flow_angle: 0
 
 outlet:
-  static_pressure: 112 kPa    # at the hub; it rises outwards in radial equilibrium
+  static_pressure: 111 kPa    # at the hub; it rises outwards in radial equilibrium
 
 mesh:
   nodes: [161, 49, 49]        # axial, pitchwise, spanwise

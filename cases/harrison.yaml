@@ -11,7 +11,7 @@ rows:
     profile:
       axial_chord: 222 mm
       inlet_angle: 42         # metal angles, from +x towards +y
-      exit_angle: -66
+      exit_angle: -67.3
       max_thickness: 60 mm
       stagger: -39
 
