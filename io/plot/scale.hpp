@@ -67,8 +67,10 @@ struct ColourScale {
   bool values_above = false;
   std::optional<Colour> under;  ///< if given, marks values more than half a band below the range
 
+  /// A uniform flow often lies exactly on a round number. Each edge is moved a twenty-fifth of a band, so
+  /// that noise about that number does not draw contours.
   int band(double value) const {
-    return static_cast<int>(std::clamp(range.fraction(value) * bands, 0.0, bands - 0.5));
+    return static_cast<int>(std::clamp(range.fraction(value) * bands - 0.04, 0.0, bands - 0.5));
   }
   Colour colour(int band) const { return map_colour(map, (band + 0.5) / bands); }
 

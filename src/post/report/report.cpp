@@ -54,7 +54,9 @@ struct Sections {
                "Static pressure is area-averaged and the rest mass-averaged. Mass flow is for {}. Each "
                "row's loss and turning are in its own frame. The flow is inviscid, so it has no profile "
                "loss: what loss there is comes from shocks, mixing and the numerical method.",
-               annular ? "the whole annulus" : "one passage"));
+               annular                     ? "the whole annulus"
+               : solution.mesh.size() == 1 ? "one passage"
+                                           : "one passage of the first row, as is the overall power"));
   }
 
   Html surface() const {
