@@ -77,64 +77,101 @@ RunRecord record_in(const StoredFile& file) {
   return record;
 }
 
-/// One of a zone's arrays, in the block's order.
-std::vector<double> node_array(const StoredFile& file, const Block& block, const std::string& path) {
-  std::vector<double> stored = file.doubles(in_base(path));
-  if (stored.size() != block.shape.nodes()) throw std::runtime_error(path + " has the wrong size");
-  if (!block.annular) return stored;
-  std::vector<double> values(stored.size());
-  cgns::for_each_stored_node(block, block.shape,
-                             [&](std::size_t from, std::size_t node) { values[node] = stored[from]; });
+Solution outline_in(const StoredFile& file, const std::filesystem::path& path) {
+  Solution solution{case_in(file, path), cgns::parse_blocks(file.text(own("Rows"))), {}, record_in(file)};
+  if (solution.mesh.size() != solution.setup.rows.size()) {
+    throw std::runtime_error("its case and its mesh have different rows");
+  }
+  return solution;
+}
+
+/// The picked values of an array over a block of this shape, which may be stored with j slower than k.
+std::vector<double> node_array(const StoredFile& file, const std::string& path, const Shape& whole,
+                               const NodePick& pick, bool j_slowest) {
+  const Shape shape = pick.shape();
+  const int layers = j_slowest ? whole.nj : whole.nk;
+  const std::vector<int>& lines = pick.along[j_slowest ? 2 : 1];
+  std::vector<double> values;
+  const auto take = [&](std::size_t layer, const std::vector<double>& stored) {
+    values.resize(shape.nodes());  // only now that the file is known to hold as many
+    for (int line = 0; line < std::ssize(lines); ++line) {
+      const double* from = &stored[whole.index(0, lines[line], 0)];
+      const auto slow = static_cast<int>(layer);
+      double* to = &values[j_slowest ? shape.index(0, slow, line) : shape.index(0, line, slow)];
+      for (const int i : pick.along[0]) *to++ = from[i];
+    }
+  };
+  file.read_layers(path, whole.nodes() / layers, layers, pick.along[j_slowest ? 1 : 2], take);
   return values;
 }
 
-void read_points(const StoredFile& file, const std::string& zone, Block& block) {
+void read_row(const StoredFile& file, std::size_t row, const NodePick& pick, Block& block, BlockFlow& flow) {
+  const bool flat = block.two_dimensional();
+  const auto array = [&](const char* group, const char* name) {
+    return node_array(file, in_base(fmt::format("{}/{}/{}", cgns::row_name(row), group, name)), block.shape,
+                      pick, block.annular);
+  };
   constexpr std::array axes = {&Vec3::x, &Vec3::y, &Vec3::z};
-  for (std::size_t axis = 0; axis < (block.two_dimensional() ? 2 : 3); ++axis) {
-    const std::vector<double> values =
-        node_array(file, block, fmt::format("{}/GridCoordinates/{}", zone, cgns::coordinate_names[axis]));
+  for (std::size_t axis = 0; axis < (flat ? 2 : 3); ++axis) {
+    const std::vector<double> values = array("GridCoordinates", cgns::coordinate_names[axis]);
     block.points.resize(values.size());
     for (std::size_t node = 0; node < values.size(); ++node) {
       if (!std::isfinite(values[node])) throw std::runtime_error("a coordinate is not a number");
       block.points[node].*axes[axis] = values[node];
     }
   }
-}
-
-BlockFlow read_flow(const StoredFile& file, const std::string& zone, const Block& block) {
-  BlockFlow flow;
   for (std::size_t variable = 0; variable < flow.size(); ++variable) {
-    const std::string path = fmt::format("{}/{}/{}", zone, cgns::flow_name, cgns::conserved_names[variable]);
-    flow[variable] = variable == 3 && block.two_dimensional() ? std::vector<double>(block.shape.nodes())
-                                                              : node_array(file, block, path);
+    flow[variable] = variable == 3 && flat ? std::vector<double>(block.points.size())
+                                           : array(cgns::flow_name, cgns::conserved_names[variable]);
   }
-  return flow;
 }
 
-RestartData read_restart(const StoredFile& file) {
-  RestartData restart;
-  for (const std::string& name : file.children(own(cgns::restart_name))) {
+void read_nodes(const StoredFile& file, const std::vector<NodePick>& picks, const RowOfArray& row_of,
+                Solution& solution) {
+  for (const std::string& name :
+       row_of ? file.children(own(cgns::restart_name)) : std::vector<std::string>()) {
     if (name == "DataClass") continue;
     const std::string path = own(cgns::restart_name) + '/' + name;
-    restart[name] = file.is_array(path) ? file.doubles(path) : std::vector<double>();
+    std::vector<double>& values = solution.restart[name];
+    if (!file.is_array(path)) continue;
+    const std::optional<std::size_t> row = row_of(name);
+    values = row ? node_array(file, path, solution.mesh.at(*row).shape, picks.at(*row), false)
+                 : file.doubles(path);
   }
-  return restart;
+  for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+    read_row(file, row, picks.at(row), solution.mesh[row], solution.flow.emplace_back());
+    solution.mesh[row].shape = picks[row].shape();
+  }
 }
 
 }  // namespace
 
 Solution read_solution(const std::filesystem::path& file, bool with_restart) {
   return read_from(file, [&](const StoredFile& stored) {
-    Solution solution{
-        case_in(stored, file), cgns::parse_blocks(stored.text(own("Rows"))), {}, record_in(stored)};
-    if (solution.mesh.size() != solution.setup.rows.size()) {
-      throw std::runtime_error("its case and its mesh have different rows");
-    }
+    Solution solution = outline_in(stored, file);
+    std::vector<NodePick> picks;
+    for (const Block& block : solution.mesh) picks.push_back(NodePick::all(block.shape));
+    const RowOfArray read_whole = [](const std::string&) { return std::nullopt; };
+    read_nodes(stored, picks, with_restart ? read_whole : RowOfArray(), solution);
+    return solution;
+  });
+}
+
+Solution read_outline(const std::filesystem::path& file) {
+  return read_from(file, [&](const StoredFile& stored) { return outline_in(stored, file); });
+}
+
+Solution read_picked(const std::filesystem::path& file, const std::vector<NodePick>& picks,
+                     const RowOfArray& row_of) {
+  return read_from(file, [&](const StoredFile& stored) {
+    Solution solution = outline_in(stored, file);
     for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
-      read_points(stored, cgns::row_name(row), solution.mesh[row]);
-      solution.flow.push_back(read_flow(stored, cgns::row_name(row), solution.mesh[row]));
+      const auto& [is, js, ks] = picks.at(row).along;
+      const auto [ni, nj, nk] = solution.mesh[row].shape;
+      if (is.back() >= ni || js.back() >= nj || ks.back() >= nk)
+        throw std::runtime_error("it changed while being read");
     }
-    if (with_restart) solution.restart = read_restart(stored);
+    read_nodes(stored, picks, row_of, solution);
     return solution;
   });
 }

@@ -6,6 +6,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <numeric>
 
 #include "mesh/errors.hpp"
 
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::string_view hdf5_signature = "\x89HDF\r\n\x1a\n";
 constexpr std::string_view adf_signature = "ADF Database";
+constexpr std::size_t most_dimensions = 32;  // that HDF5 allows
 
 /// The length that an HDF5 file says that it has: the third address of its superblock.
 std::optional<std::uint64_t> stated_length(std::string_view head) {
@@ -129,7 +131,7 @@ template <class Values>
 Values StoredFile::read(const std::string& path, const char* type) const {
   const Node node(*this, path);
   int rank = 0;
-  std::array<cgsize_t, 32> sizes{};  // as many as HDF5 allows
+  std::array<cgsize_t, most_dimensions> sizes{};
   require(node.ask(cgio_get_dimensions, &rank, sizes.data()) && rank > 0, path);
   double count = 1;
   for (int axis = 0; axis < rank; ++axis) count *= static_cast<double>(sizes.at(axis));
@@ -146,6 +148,35 @@ float StoredFile::single(const std::string& path) const { return read<std::vecto
 
 std::vector<double> StoredFile::doubles(const std::string& path) const {
   return read<std::vector<double>>(path, "R8");
+}
+
+void StoredFile::read_layers(const std::string& path, std::size_t size, int count,
+                             const std::vector<int>& layers,
+                             const std::function<void(std::size_t, const std::vector<double>&)>& take) const {
+  using Indices = std::array<cgsize_t, most_dimensions>;
+  const Node node(*this, path);
+  int rank = 0;
+  Indices last{};
+  require(node.ask(cgio_get_dimensions, &rank, last.data()) && rank > 0, path);
+  const double total = std::accumulate(last.begin(), last.begin() + rank, 1.0, std::multiplies());
+  cgsize_t& slowest = last.at(rank - 1);
+  require(total == static_cast<double>(size) * count && slowest % count == 0 &&
+              total * sizeof(double) <= static_cast<double>(bytes_),
+          path);
+  const cgsize_t thickness = slowest / count;
+  Indices ones{};
+  ones.fill(1);
+  Indices first = ones;
+  std::vector<double> values(size);
+  const auto length = static_cast<cgsize_t>(size);
+  for (std::size_t n = 0; n < layers.size(); ++n) {
+    first.at(rank - 1) = layers[n] * thickness + 1;
+    slowest = (layers[n] + 1) * thickness;
+    require(node.ask(cgio_read_data_type, first.data(), last.data(), ones.data(), "R8", 1, &length,
+                     ones.data(), &length, ones.data(), static_cast<void*>(values.data())),
+            path);
+    take(n, values);
+  }
 }
 
 }  // namespace bladerow::cgns

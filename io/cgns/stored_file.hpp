@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,11 @@ class StoredFile {
   std::string text(const std::string& path) const;
   float single(const std::string& path) const;
   std::vector<double> doubles(const std::string& path) const;
+
+  /// Calls `take(layer, values)` for some of the layers, along its slowest index, of an array of this many
+  /// layers of `size` values each.
+  void read_layers(const std::string& path, std::size_t size, int count, const std::vector<int>& layers,
+                   const std::function<void(std::size_t, const std::vector<double>&)>& take) const;
 
   /// Throws an InputError: the file's name, then these words.
   [[noreturn]] void refuse(const std::string& reason) const;

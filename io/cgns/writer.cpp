@@ -26,6 +26,8 @@ cgsize_t counted(std::size_t size) {
   return static_cast<cgsize_t>(size);
 }
 
+bool is_coordinate(const FieldFormat& format) { return format.name.starts_with("Coordinate"); }
+
 /// Makes a node for data that the standard does not know, and goes to it.
 void write_user_node(const NewFile& file, const std::string& parent, const char* name) {
   file.go(parent);
@@ -67,9 +69,9 @@ Writer::Writer(const std::filesystem::path& path, const Case& setup, const Mesh&
 }
 
 template <class Value>
-void Writer::write_array(WrittenZone& zone, const Slab& slab, const FieldFormat& format, const Value& value) {
-  const Block& block = mesh_[slab.row];
-  const Shape shape{slab.ni, block.shape.nj, block.shape.nk};
+void Writer::write_array(WrittenZone& zone, const Box& box, const FieldFormat& format, const Value& value) {
+  const Block& block = mesh_[box.row];
+  const Shape shape = box.shape;
   const auto gathered = [&]<class Real>(std::vector<Real>& buffer) -> const void* {
     buffer.resize(shape.nodes());
     for_each_stored_node(block, shape, [&](std::size_t stored, std::size_t node) {
@@ -79,9 +81,10 @@ void Writer::write_array(WrittenZone& zone, const Slab& slab, const FieldFormat&
   };
   const void* data = format.single ? gathered(floats_) : gathered(doubles_);
   const auto type = format.single ? CGNS_ENUMV(RealSingle) : CGNS_ENUMV(RealDouble);
-  const auto first = in_zone_order<cgsize_t>(block, slab.first_i + 1, 1, 1);
-  const auto last = in_zone_order<cgsize_t>(block, slab.first_i + slab.ni, shape.nj, shape.nk);
-  const bool coordinate = format.name.starts_with("Coordinate");
+  const auto [i, j, k] = box.first;
+  const auto first = in_zone_order<cgsize_t>(block, i + 1, j + 1, k + 1);
+  const auto last = in_zone_order<cgsize_t>(block, i + shape.ni, j + shape.nj, k + shape.nk);
+  const bool coordinate = is_coordinate(format);
   int number = 0;
   if (coordinate) {
     file_.check(cg_coord_partial_write(file_.number(), base, zone.number, type, format.name.c_str(),
@@ -98,10 +101,9 @@ void Writer::write_array(WrittenZone& zone, const Slab& slab, const FieldFormat&
   if (tagged_.insert(path).second) file_.tag(path, format.units);
 }
 
-void Writer::write_components(const Slab& slab, const FieldFormat& format,
-                              const std::array<NodeValues, 3>& components, bool are_points) {
-  const Block& block = mesh_[slab.row];
-  for (WrittenZone& zone : rows_[slab.row]) {
+void Writer::write_vector(const Box& box, const FieldFormat& format, std::span<const NodeValues> components) {
+  const Block& block = mesh_[box.row];
+  for (WrittenZone& zone : rows_[box.row]) {
     const double move = zone.zone.passage * block.pitch;
     for (std::size_t axis = 0; axis < (block.two_dimensional() ? 2 : 3); ++axis) {
       const FieldFormat part{format.name + "XYZ"[axis], format.units, format.single};
@@ -110,41 +112,19 @@ void Writer::write_components(const Slab& slab, const FieldFormat& format,
         const NodeValues& other = components[3 - axis];
         const double cosine = std::cos(move);
         const double sine = axis == 1 ? -std::sin(move) : std::sin(move);
-        write_array(zone, slab, part,
+        write_array(zone, box, part,
                     [&](std::size_t node) { return cosine * own(node) + sine * other(node); });
-      } else if (move != 0 && are_points && axis == 1) {
-        write_array(zone, slab, part, [&](std::size_t node) { return own(node) + move; });
+      } else if (move != 0 && is_coordinate(format) && axis == 1) {
+        write_array(zone, box, part, [&](std::size_t node) { return own(node) + move; });
       } else {
-        write_array(zone, slab, part, own);
+        write_array(zone, box, part, own);
       }
     }
   }
 }
 
-void Writer::write_points(const Slab& slab, std::span<const Vec3> points) {
-  const auto part = [&](double Vec3::*axis) -> NodeValues {
-    return [=](std::size_t node) { return points[node].*axis; };
-  };
-  write_components(slab, {"Coordinate", units::length}, {part(&Vec3::x), part(&Vec3::y), part(&Vec3::z)},
-                   true);
-}
-
-void Writer::write_conserved(const Slab& slab, const BlockFlow& flow) {
-  const auto part = [&](std::size_t variable) -> NodeValues {
-    return [values = flow[variable].data()](std::size_t node) { return values[node]; };
-  };
-  write_scalar(slab, {conserved_names[0], units::density}, part(0));
-  write_vector(slab, {"Momentum", units::momentum}, {part(1), part(2), part(3)});
-  write_scalar(slab, {conserved_names[4], units::pressure}, part(4));
-}
-
-void Writer::write_scalar(const Slab& slab, const FieldFormat& format, const NodeValues& value) {
-  for (WrittenZone& zone : rows_[slab.row]) write_array(zone, slab, format, value);
-}
-
-void Writer::write_vector(const Slab& slab, const FieldFormat& format,
-                          const std::array<NodeValues, 3>& components) {
-  write_components(slab, format, components, false);
+void Writer::write_scalar(const Box& box, const FieldFormat& format, const NodeValues& value) {
+  for (WrittenZone& zone : rows_[box.row]) write_array(zone, box, format, value);
 }
 
 void Writer::write_record(const RunRecord& record) {

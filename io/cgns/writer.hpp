@@ -13,12 +13,12 @@ namespace bladerow::cgns {
 /// What a file is for. Only a solution can be read back.
 enum class Content { solution, mesh, passages };
 
-/// All of a row's nodes with i from `first_i`, for `ni` planes. Values for it are numbered as in a block of
-/// that size, so a mesh that is shared among processes can be written one piece at a time.
-struct Slab {
+/// The nodes of a row from `first` (i, j, k). Values for it are numbered as in a block of its shape, so a
+/// mesh that is shared among processes can be written one piece at a time.
+struct Box {
   std::size_t row = 0;
-  int first_i = 0;
-  int ni = 0;
+  std::array<int, 3> first{};
+  Shape shape;
 };
 
 struct FieldFormat {
@@ -36,14 +36,13 @@ class Writer {
   Writer(const std::filesystem::path& path, const Case& setup, const Mesh& mesh, Content content,
          int passages = 1);
 
-  Slab whole(std::size_t row) const { return {row, 0, mesh_[row].shape.ni}; }
+  Box whole(std::size_t row) const { return {row, {}, mesh_[row].shape}; }
 
-  void write_points(const Slab& slab, std::span<const Vec3> points);
-  void write_conserved(const Slab& slab, const BlockFlow& flow);
-  void write_scalar(const Slab& slab, const FieldFormat& format, const NodeValues& value);
+  /// The name of a coordinate, such as CoordinateX, makes it part of the mesh and not of the flow.
+  void write_scalar(const Box& box, const FieldFormat& format, const NodeValues& value);
 
   /// The components get X, Y and Z after the name, and turn with each further passage of an annulus.
-  void write_vector(const Slab& slab, const FieldFormat& format, const std::array<NodeValues, 3>& components);
+  void write_vector(const Box& box, const FieldFormat& format, std::span<const NodeValues> components);
 
   void write_record(const RunRecord& record);
 
@@ -62,9 +61,7 @@ class Writer {
   };
 
   template <class Value>
-  void write_array(WrittenZone& zone, const Slab& slab, const FieldFormat& format, const Value& value);
-  void write_components(const Slab& slab, const FieldFormat& format,
-                        const std::array<NodeValues, 3>& components, bool are_points);
+  void write_array(WrittenZone& zone, const Box& box, const FieldFormat& format, const Value& value);
 
   NewFile file_;
   const Mesh& mesh_;

@@ -6,6 +6,8 @@
 #include "src/cli/options.hpp"
 #include "src/cli/run_display.hpp"
 #include "src/cli/signals.hpp"
+#include "src/driver/split/run_split.hpp"
+#include "src/solver/ranks.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -40,7 +42,8 @@ int run(const Arguments& arguments) {
   watcher.on_note = [](const std::string& note) { say(note); };
   watcher.on_sample = show_sample;
   watcher.should_stop = [] { return stop_signal() != 0; };
-  const auto [solution, written] = run_case(setup, request, watcher);
+  const auto [solution, written] = (ranks::size() > 1 ? run_split : run_case)(setup, request, watcher);
+  if (ranks::rank() != 0) return exit_code::done;  // the first rank speaks for all
 
   const RunRecord& record = solution.record;
   if (record.status != Status::diverged) say_figures(setup, written.figures);
@@ -69,7 +72,8 @@ Command run_command() {
           .options = shared_options(
               {"out", "set", "backend", "precision", "threads", "kernels", "tile", "steps", "quiet"},
               {{"restart", "FILE", "carry on from a stored result, or from the latest one in a folder"}}),
-          .run = run};
+          .run = run,
+          .on_every_rank = true};
 }
 
 }  // namespace bladerow::cli

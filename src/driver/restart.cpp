@@ -59,17 +59,34 @@ fs::path restart_file(const fs::path& given) {
   // A missing file counts as the oldest.
   const fs::path checkpoint = given / "checkpoint.cgns";
   const fs::path solution = given / "solution.cgns";
-  return fs::last_write_time(checkpoint, error) > fs::last_write_time(solution, error) ? checkpoint : solution;
+  return fs::last_write_time(checkpoint, error) > fs::last_write_time(solution, error) ? checkpoint
+                                                                                       : solution;
 }
 
 Solution read_restart(const fs::path& file) {
   Solution start = read_solution(file);
+  require_usable(start, file);
+  return start;
+}
+
+void require_usable(const Solution& start, const fs::path& file) {
   if (start.record.status == Status::diverged || !std::ranges::all_of(start.flow, usable)) {
     throw InputError(fmt::format(
         "{}: this flow had diverged, so no run can start from it. Restart from an earlier result, or afresh.",
         file.string()));
   }
-  return start;
+}
+
+void require_same_rows(const Mesh& start, const Mesh& mesh) {
+  if (start.size() == mesh.size()) return;
+  throw InputError(
+      fmt::format("The flow to start from has {} row(s) and the case has {}. Start from a result with as "
+                  "many, or afresh.",
+                  start.size(), mesh.size()));
+}
+
+std::string restart_note(const RunRecord& record, const fs::path& file) {
+  return fmt::format("Restarting from step {} of {}.", record.steps, file.string());
 }
 
 bool same_mesh(const Mesh& a, const Mesh& b) { return std::ranges::equal(a, b, same_block); }
@@ -79,11 +96,7 @@ bool needs_fitting(const Solution& start, const Case& setup, const Mesh& mesh) {
 }
 
 Solution fit_start(const Solution& start, const Case& setup, const Mesh& mesh) {
-  if (start.mesh.size() != mesh.size()) {
-    throw InputError(fmt::format(
-        "The flow to start from has {} row(s) and the case has {}. Start from a result with as many, or afresh.",
-        start.mesh.size(), mesh.size()));
-  }
+  require_same_rows(start.mesh, mesh);
   Solution fitted{setup, mesh, {}, start.record, {}};
   for (std::size_t row = 0; row < mesh.size(); ++row) {
     fitted.flow.push_back(same_block(start.mesh[row], mesh[row])
@@ -94,12 +107,12 @@ Solution fit_start(const Solution& start, const Case& setup, const Mesh& mesh) {
   return fitted;
 }
 
-std::string fitting_note(const Solution& start, const Case& setup, const Mesh& mesh) {
+std::string fitting_note(const Solution& start, const Case& setup, const Mesh& mesh, bool same_points) {
   std::vector<std::string> done;
   if (node_counts_text(start.mesh) != node_counts_text(mesh)) {
     done.push_back(fmt::format("interpolated from {} to {} nodes", node_counts_text(start.mesh),
                                node_counts_text(mesh)));
-  } else if (!same_mesh(start.mesh, mesh)) {
+  } else if (!same_points || !same_mesh(start.mesh, mesh)) {
     done.emplace_back("interpolated on to the case's geometry, which differs from the stored one");
   }
   if (!same_scale(start.setup, setup)) done.emplace_back("scaled to the case's gas and inlet total state");

@@ -41,8 +41,7 @@ Prepared prepare(const Case& setup, const RunRequest& request) {
   if (!request.restart.empty()) {
     const std::filesystem::path file = restart_file(request.restart);
     start = &prepared.own_start.emplace(read_restart(file));
-    prepared.notes.push_back(
-        fmt::format("Restarting from step {} of {}.", start->record.steps, file.string()));
+    prepared.notes.push_back(restart_note(start->record, file));
   }
   if (start != nullptr && needs_fitting(*start, setup, prepared.built.mesh)) {
     prepared.notes.push_back(fitting_note(*start, setup, prepared.built.mesh));
@@ -55,34 +54,40 @@ Prepared prepare(const Case& setup, const RunRequest& request) {
 
 }  // namespace
 
+SolveControl watched_control(const RunRequest& request, const RunWatcher& watcher,
+                             const std::function<void(const Solution&)>& save) {
+  SolveControl control;
+  control.steps = request.steps;
+  control.on_sample = watcher.on_sample;
+  control.on_note = watcher.on_note;
+  control.should_stop = watcher.should_stop;
+  if (request.folder.empty()) return control;
+  control.on_checkpoint = [save, on_note = watcher.on_note](const Solution& so_far) {
+    std::string note = fmt::format("Saved a checkpoint at step {}.", so_far.record.steps);
+    // The disk may have room again by the end, so the run goes on.
+    try {
+      save(so_far);
+    } catch (const MachineError& error) {
+      note = fmt::format("No checkpoint was saved at step {}: {}", so_far.record.steps, error.what());
+    }
+    if (on_note) on_note(note);
+  };
+  return control;
+}
+
 RunOutcome run_case(const Case& setup, const RunRequest& request, const RunWatcher& watcher) {
   const Stopwatch clock;
   const ThreadLimit limit(request.backend.threads);
   Prepared prepared = prepare(setup, request);
-  const auto note = [&](const std::string& text) {
-    if (watcher.on_note) watcher.on_note(text);
-  };
   if (watcher.on_start) watcher.on_start(prepared.built, prepared.choice);
-  for (const std::string& text : prepared.notes) note(text);
+  for (const std::string& text : prepared.notes) {
+    if (watcher.on_note) watcher.on_note(text);
+  }
 
   std::vector<std::string> warnings = prepared.built.warnings;
-  SolveControl control;
-  control.steps = request.steps;
+  SolveControl control = watched_control(
+      request, watcher, [&](const Solution& so_far) { write_checkpoint(so_far, request.folder); });
   control.start = prepared.own_start ? &*prepared.own_start : request.start;
-  control.on_sample = watcher.on_sample;
-  control.on_note = watcher.on_note;
-  control.should_stop = watcher.should_stop;
-  if (!request.folder.empty()) {
-    control.on_checkpoint = [&](const Solution& so_far) {
-      // The disk may have room again by the end, so the run goes on.
-      try {
-        write_checkpoint(so_far, request.folder);
-        note(fmt::format("Saved a checkpoint at step {}.", so_far.record.steps));
-      } catch (const MachineError& error) {
-        note(fmt::format("No checkpoint was saved at step {}: {}", so_far.record.steps, error.what()));
-      }
-    };
-  }
 
   RunOutcome outcome{solve_case(setup, std::move(prepared.built.mesh), request.backend, control), {}};
   prepared.own_start.reset();

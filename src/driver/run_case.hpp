@@ -36,6 +36,10 @@ struct RunOutcome {
 /// Checks the folder and the memory, meshes, solves and writes. InputError means that nothing was written.
 RunOutcome run_case(const Case& setup, const RunRequest& request, const RunWatcher& watcher = {});
 
+/// What a request and a watcher ask of a solve, but for its start. `save` writes a checkpoint.
+SolveControl watched_control(const RunRequest& request, const RunWatcher& watcher,
+                             const std::function<void(const Solution&)>& save);
+
 /// build_mesh, after refusing a mesh that this machine's memory could not even hold.
 BuiltMesh build_mesh_if_it_fits(const Case& setup);
 

@@ -149,15 +149,20 @@ Slab rank_slab(const BlockPlan& plan, int rank, int ranks) {
   return make_levels(rows, 1)[0][0].slab(rank, ranks);
 }
 
+void require_planes_for_ranks(const Case& setup) {
+  int fewest = std::numeric_limits<int>::max();
+  for (const RowInput& row : setup.rows) fewest = std::min(fewest, row.nodes.ni);
+  if (fewest >= 2 * ranks::size()) return;
+  throw InputError(fmt::format("{}: {} axial nodes are too few for {} ranks. Use at most {} ranks.",
+                               setup.where("mesh.nodes"), fewest, ranks::size(), fewest / 2));
+}
+
 Solution solve_slabs(const Case& setup, const std::vector<BlockPlan>& plans, const BackendOptions& options,
                      const SolveControl& control) {
+  require_planes_for_ranks(setup);
   Solution solution{setup};
   std::vector<RowMesh> rows;
   for (const BlockPlan& plan : plans) {
-    if (plan.frame.shape.ni < 2 * ranks::size()) {
-      throw InputError(fmt::format("{}: {} axial nodes are too few for {} ranks. Use at most {} ranks.",
-                                   setup.where("mesh.nodes"), plan.frame.shape.ni, ranks::size(), plan.frame.shape.ni / 2));
-    }
     rows.push_back({plan.frame, [&plan](int i, int j, int k) { return plan.point(i, j, k); }});
     const Slab slab = rank_slab(plan, ranks::rank(), ranks::size());
     solution.mesh.push_back(fill_block(plan, slab.begin, slab.held()));

@@ -54,6 +54,9 @@ std::unique_ptr<Backend> make_backend(const Problem& problem, const BackendChoic
 Solution solve_case(const Case& setup, Mesh mesh, const BackendOptions& options,
                     const SolveControl& control = {});
 
+/// Throws InputError unless each rank can own two planes of every row.
+void require_planes_for_ranks(const Case& setup);
+
 /// The planes of a row that a rank owns and holds.
 Slab rank_slab(const BlockPlan& plan, int rank, int ranks);
 

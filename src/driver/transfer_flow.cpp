@@ -29,7 +29,8 @@ std::vector<Bracket> brackets(const std::vector<double>& old_lines, const std::v
   return found;
 }
 
-/// Rises by one over each of the inlet duct, the blade and the exit duct; or from 0 to 1 along the whole block.
+/// Rises by one over each of the inlet duct, the blade and the exit duct; or from 0 to 1 along the whole
+/// block.
 std::vector<double> axial_places(const Block& block, bool by_blade) {
   const int last = block.shape.ni - 1;
   const std::vector<int> ends =
@@ -66,13 +67,14 @@ LocalState local_state(const Block& block, const BlockFlow& flow, std::size_t no
 void store(const LocalState& state, const Block& block, std::size_t node, BlockFlow& flow) {
   const Vec3& point = block.points[node];
   const double spanwise = block.two_dimensional() ? 0 : state[3];
-  const Vec3 across = state[2] * pitchwise_direction(block, point) + spanwise * spanwise_direction(block, point);
+  const Vec3 across =
+      state[2] * pitchwise_direction(block, point) + spanwise * spanwise_direction(block, point);
   const LocalState cartesian = {state[0], state[1], across.y, across.z, state[4]};
   for (std::size_t v = 0; v < cartesian.size(); ++v) flow[v][node] = cartesian[v];
 }
 
-LocalState blend(const std::vector<LocalState>& states, const Shape& shape, const Bracket& i, const Bracket& j,
-                 const Bracket& k) {
+LocalState blend(const std::vector<LocalState>& states, const Shape& shape, const Bracket& i,
+                 const Bracket& j, const Bracket& k) {
   LocalState sum{};
   for (int corner = 0; corner < 8; ++corner) {
     const int a = corner % 2;
@@ -84,13 +86,14 @@ LocalState blend(const std::vector<LocalState>& states, const Shape& shape, cons
   return sum;
 }
 
-}  // namespace
-
-BlockFlow transfer_flow(const Block& from, const BlockFlow& flow, const Block& to) {
+/// `to` is the planes from `first` of a block, of which `whole` has at least the line j = 0 at mid-span, and
+/// `middle` the plane at mid-chord.
+BlockFlow transfer_slab(const Block& from, const BlockFlow& flow, const Block& to, int first,
+                        const Block& whole, const Block& middle) {
   const bool bladed = from.blade.trailing > from.blade.leading && to.blade.trailing > to.blade.leading;
-  const auto along = brackets(axial_places(from, bladed), axial_places(to, bladed));
-  const auto across = brackets(pitchwise_places(from), pitchwise_places(to));
-  const auto up = brackets(span_fractions(from, mid_chord(from)), span_fractions(to, mid_chord(to)));
+  const auto along = brackets(axial_places(from, bladed), axial_places(whole, bladed));
+  const auto across = brackets(pitchwise_places(from), pitchwise_places(middle));
+  const auto up = brackets(span_fractions(from, mid_chord(from)), span_fractions(middle, mid_chord(middle)));
   // A periodic point is one point, so both its nodes take the mean of the old mesh's two sides.
   const Bracket both_sides{{0, from.shape.nj - 1}, {0.5, 0.5}};
 
@@ -104,12 +107,29 @@ BlockFlow transfer_flow(const Block& from, const BlockFlow& flow, const Block& t
     for (int j = 0; j < to.shape.nj; ++j) {
       for (int i = 0; i < to.shape.ni; ++i) {
         const bool periodic = (j == 0 || j == to.shape.nj - 1) && to.blade.twin(i, k);
-        const LocalState state = blend(states, from.shape, along[i], periodic ? both_sides : across[j], up[k]);
+        const LocalState state =
+            blend(states, from.shape, along[first + i], periodic ? both_sides : across[j], up[k]);
         store(state, to, to.shape.index(i, j, k), moved);
       }
     }
   }
   return moved;
+}
+
+}  // namespace
+
+BlockFlow transfer_flow(const Block& from, const BlockFlow& flow, const Block& to) {
+  return transfer_slab(from, flow, to, 0, to, to);
+}
+
+BlockFlow transfer_flow(const Block& from, const BlockFlow& flow, const BlockPlan& plan, int first,
+                        const Block& slab) {
+  const Shape shape = plan.frame.shape;
+  Block line{{shape.ni, 1, 1}, {}, plan.frame.blade};
+  for (int i = 0; i < shape.ni; ++i) line.points.push_back(plan.point(i, 0, shape.nk / 2));
+  Block middle = fill_block(plan, mid_chord(plan.frame), 1);
+  middle.blade = {};
+  return transfer_slab(from, flow, slab, first, line, middle);
 }
 
 }  // namespace bladerow

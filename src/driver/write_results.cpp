@@ -10,7 +10,8 @@
 #include "io/result_tables.hpp"
 #include "io/summary.hpp"
 #include "mesh/errors.hpp"
-#include "src/driver/stopwatch.hpp"
+#include "src/driver/restart.hpp"
+#include "src/driver/write_parts.hpp"
 #include "src/post/drawings.hpp"
 #include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
@@ -40,8 +41,9 @@ Scene scene_with_warnings(const FlowFields& fields, Figures& figures) {
   return scene;
 }
 
-void write_tables(StagedFiles& staged, const Solution& solution) {
-  write_file(staged.add(result_file::surface), {surface_csv(surface_distributions(solution))});
+void write_tables(StagedFiles& staged, const Skin& skin) {
+  const Solution& solution = skin.ends;
+  write_file(staged.add(result_file::surface), {surface_csv(surface_distributions(skin))});
   const Block& last = solution.mesh.back();
   if (!last.two_dimensional()) {
     write_file(staged.add(result_file::span),
@@ -76,26 +78,24 @@ void check_output(const Case& setup, const fs::path& folder) {
   require_writable(folder);
 }
 
-WrittenResults write_results(const Solution& solution, const fs::path& folder) {
-  const Stopwatch clock;
+WrittenResults finish_results(StagedFiles& staged, const ResultParts& parts, std::future<void> flow_file,
+                              const Stopwatch& clock) {
+  const Solution& solution = parts.outline;
+  const Solution& drawn = parts.drawn.solution();
   const RunRecord& record = solution.record;
   const OutputInput& output = solution.setup.output;
-  if (record.status == Status::diverged) {
-    write_alone(solution, folder, result_file::diverged);
-    return {{}, {result_file::diverged}, {}, record.total_seconds + clock.seconds()};
+  WrittenResults written{compute_figures(parts.skin)};
+  write_tables(staged, parts.skin);
+  Scene scene = output.fields || output.report ? scene_with_warnings(parts.drawn, written.figures) : Scene();
+  if (node_counts_text(drawn.mesh) != node_counts_text(solution.mesh)) {
+    written.notes.push_back(
+        fmt::format("the pictures, streamlines and isosurfaces are drawn from {} of the nodes; `bladerow "
+                    "post` draws from all",
+                    node_counts_text(drawn.mesh)));
+    scene.warnings.push_back(written.notes.back());
   }
-
-  WrittenResults written{compute_figures(solution)};
-  const FlowFields fields(solution, record.backend == "cuda" ? Processor::gpu : Processor::cpu);
-  StagedFiles staged(folder);
-  std::future<void> flow_file;
-  if (output.fields || record.status == Status::interrupted) {
-    flow_file = start_flow_file(staged.add(result_file::solution), fields, cgns::Content::solution, 1);
-  }
-  write_tables(staged, solution);
-  const Scene scene = output.fields || output.report ? scene_with_warnings(fields, written.figures) : Scene();
-  if (output.fields) write_drawings(staged, solution, written.figures, scene, result_file::solution, 1);
-  if (output.report) write_report_or_warn(staged, fields, written.figures, scene);
+  if (output.fields) write_drawings(staged, drawn, written.figures, scene, result_file::solution, 1);
+  if (output.report) write_report_or_warn(staged, parts.drawn, written.figures, scene);
   if (flow_file.valid()) flow_file.get();
   staged.flush();
 
@@ -104,11 +104,26 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder) {
   write_file(staged.add(result_file::summary),
              {summary_json(solution, written.figures, written.total_seconds)});
   if (commit_result(staged, record.status == Status::converged)) {
-    written.notes.push_back(
-        fmt::format("the converged result that was here is now in {}", (folder / "previous").string()));
+    written.notes.push_back(fmt::format("the converged result that was here is now in {}",
+                                        (staged.folder() / "previous").string()));
   }
   written.files = staged.names();
   return written;
+}
+
+WrittenResults write_results(const Solution& solution, const fs::path& folder) {
+  const Stopwatch clock;
+  if (solution.record.status == Status::diverged) {
+    write_alone(solution, folder, result_file::diverged);
+    return {{}, {result_file::diverged}, {}, solution.record.total_seconds + clock.seconds()};
+  }
+  const FlowFields fields(solution, processor_of(solution.record));
+  StagedFiles staged(folder);
+  std::future<void> flow_file;
+  if (stores_flow(solution)) {
+    flow_file = start_flow_file(staged.add(result_file::solution), fields, cgns::Content::solution, 1);
+  }
+  return finish_results(staged, {solution, {solution, solution}, fields}, std::move(flow_file), clock);
 }
 
 void write_checkpoint(const Solution& solution, const fs::path& folder) {
@@ -119,7 +134,7 @@ void write_mesh(const Case& setup, const Mesh& mesh, const fs::path& folder) {
   StagedFiles staged(folder);
   cgns::Writer writer(staged.add(result_file::mesh), setup, mesh, cgns::Content::mesh);
   for (std::size_t row = 0; row < mesh.size(); ++row)
-    writer.write_points(writer.whole(row), mesh[row].points);
+    write_field(writer, writer.whole(row), coordinates(mesh[row]));
   writer.close();
   staged.commit();
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "src/post/figures.hpp"
 #include "src/post/row_reference.hpp"
 
 namespace bladerow {
@@ -151,10 +150,10 @@ MeanState mid_span_state(const Solution& solution, std::size_t row, int i) {
   return state;
 }
 
-void add_velocity_triangles(const Solution& solution, std::size_t row, RowFigures& figures) {
-  const Block& block = solution.mesh[row];
-  const MeanState in = mid_span_state(solution, row, 0);
-  const MeanState out = mid_span_state(solution, row, block.shape.ni - 1);
+void add_velocity_triangles(const Skin& skin, std::size_t row, RowFigures& figures) {
+  const Block& block = skin.walls.mesh[row];
+  const MeanState in = mid_span_state(skin.ends, row, 0);
+  const MeanState out = mid_span_state(skin.ends, row, skin.ends.mesh[row].shape.ni - 1);
   const SpanStation middle(block, mid_chord(block), 0.5);
   const double inlet_metal = section_fact(block, middle, &SectionFacts::inlet_metal_angle) / degree;
   const double exit_metal = section_fact(block, middle, &SectionFacts::exit_metal_angle) / degree;
@@ -167,8 +166,9 @@ void add_velocity_triangles(const Solution& solution, std::size_t row, RowFigure
       1 - figures.de_haller_number + swirl_change * figures.pitch / (2 * figures.chord * in.velocity);
 }
 
-void add_surface_peak(const Solution& solution, std::size_t row, RowFigures& figures) {
-  const SurfaceDistribution surface = surface_distribution(solution, row, 0.5);
+void add_surface_peak(const Skin& skin, std::size_t row, RowFigures& figures) {
+  const SurfaceDistribution surface =
+      distribution(skin.walls, row, RowReference(skin.walls, row, skin.ends), 0.5);
   double lift = 0;
   for (std::size_t n = 1; n < surface.upper.size(); ++n) {
     lift += (surface.lower[n].pressure - surface.upper[n].pressure) *
@@ -184,9 +184,9 @@ void add_surface_peak(const Solution& solution, std::size_t row, RowFigures& fig
   figures.peak_isentropic_mach = peak.isentropic_mach;
   figures.peak_x_over_cx = peak.x_over_cx;
 
-  const Block& block = solution.mesh[row];
-  const GasInput& gas = solution.setup.gas;
-  const auto line = [&](int i, int k) { return average_line(solution, row, i, k); };
+  const Block& block = skin.ends.mesh[row];
+  const GasInput& gas = skin.ends.setup.gas;
+  const auto line = [&](int i, int k) { return average_line(skin.ends, row, i, k); };
   const int last = block.shape.ni - 1;
   const double exit_mach = SpanStation(block, last, 0.5)([&](int k) {
     const PlaneAverage outlet = line(last, k);
@@ -199,24 +199,25 @@ void add_surface_peak(const Solution& solution, std::size_t row, RowFigures& fig
 
 }  // namespace
 
-void add_blade_figures(const Solution& solution, std::size_t row, RowFigures& figures) {
-  if (!has_blade(solution.mesh[row])) return;
-  add_forces(solution, row, figures);
-  add_geometry(solution.mesh[row], figures);
-  add_velocity_triangles(solution, row, figures);
-  add_surface_peak(solution, row, figures);
+void add_blade_figures(const Skin& skin, std::size_t row, RowFigures& figures) {
+  if (!has_blade(skin.walls.mesh[row])) return;
+  add_forces(skin.walls, row, figures);
+  add_geometry(skin.walls.mesh[row], figures);
+  add_velocity_triangles(skin, row, figures);
+  add_surface_peak(skin, row, figures);
 }
 
 SurfaceDistribution surface_distribution(const Solution& solution, std::size_t row, double span) {
   return distribution(solution, row, RowReference(solution, row), span);
 }
 
-std::vector<SurfaceDistribution> surface_distributions(const Solution& solution) {
+std::vector<SurfaceDistribution> surface_distributions(const Skin& skin) {
+  const Solution& solution = skin.walls;
   std::vector<SurfaceDistribution> surfaces;
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
     const Block& block = solution.mesh[row];
     if (!has_blade(block)) continue;
-    const RowReference reference(solution, row);
+    const RowReference reference(solution, row, skin.ends);
     for (const double span : block.two_dimensional() ? std::vector{0.5} : std::vector{0.1, 0.5, 0.9}) {
       surfaces.push_back(distribution(solution, row, reference, span));
     }

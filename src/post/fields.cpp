@@ -122,8 +122,8 @@ std::span<const FieldInfo> known_fields() {
 
 const FieldInfo& field_info(std::string_view name) { return formula_named(name).info; }
 
-FlowFields::FlowFields(const Solution& solution, Processor processor)
-    : solution_(solution), processor_(processor) {
+FlowFields::FlowFields(const Solution& solution, Processor processor, const Solution* ends)
+    : solution_(solution), ends_(ends != nullptr ? *ends : solution), processor_(processor) {
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) rows_.push_back(std::make_unique<RowData>());
 }
 
@@ -133,7 +133,7 @@ NodeValues FlowFields::view(std::size_t row, std::string_view name) const {
   const Formula& formula = formula_named(name);
   RowData& data = *rows_.at(row);
   const std::lock_guard lock(data.mutex);
-  if (formula.needs == Needs::reference && !data.reference) data.reference.emplace(solution_, row);
+  if (formula.needs == Needs::reference && !data.reference) data.reference.emplace(solution_, row, ends_);
   if (formula.needs == Needs::gradients && data.gradients.empty()) {
     data.gradients = vortex_fields(solution_, row, processor_);
   }

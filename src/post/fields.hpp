@@ -33,7 +33,9 @@ const FieldInfo& field_info(std::string_view name);
 /// The solution must outlive this, and this its views. Several threads may use it at once.
 class FlowFields {
  public:
-  explicit FlowFields(const Solution& solution, Processor processor = Processor::cpu);
+  /// For a solution that is only a slab of each row, `ends` has the rows' inlet and outlet planes.
+  explicit FlowFields(const Solution& solution, Processor processor = Processor::cpu,
+                      const Solution* ends = nullptr);
   ~FlowFields();
   FlowFields(const FlowFields&) = delete;
   FlowFields& operator=(const FlowFields&) = delete;
@@ -50,6 +52,7 @@ class FlowFields {
  private:
   struct RowData;
   const Solution& solution_;
+  const Solution& ends_;
   Processor processor_;
   std::vector<std::unique_ptr<RowData>> rows_;
 };

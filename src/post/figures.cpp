@@ -49,7 +49,8 @@ void add_work(const GasInput& gas, const RowEnds& ends, RowFigures& row) {
   row.loading_coefficient = std::abs(work) / (blade_speed * blade_speed);
 }
 
-RowFigures row_figures(const Solution& solution, std::size_t index, const RowEnds& ends) {
+RowFigures row_figures(const Skin& skin, std::size_t index, const RowEnds& ends) {
+  const Solution& solution = skin.ends;
   RowFigures row{solution.setup.rows[index].name, solution.mesh[index].speed != 0, ends.inlet.figures,
                  ends.outlet.figures};
   set_losses(ends.inlet, ends.outlet, row);
@@ -58,7 +59,7 @@ RowFigures row_figures(const Solution& solution, std::size_t index, const RowEnd
   row.static_pressure_ratio = row.outlet.static_pressure / row.inlet.static_pressure;
   row.turning = row.outlet.relative.flow_angle - row.inlet.relative.flow_angle;
   if (row.moving) add_work(solution.setup.gas, ends, row);
-  add_blade_figures(solution, index, row);
+  add_blade_figures(skin, index, row);
   return row;
 }
 
@@ -144,13 +145,14 @@ void add_warnings(const Solution& solution, Figures& figures) {
 
 }  // namespace
 
-Figures compute_figures(const Solution& solution) {
+Figures compute_figures(const Skin& skin) {
+  const Solution& solution = skin.ends;
   const Mesh& mesh = solution.mesh;
   Figures figures;
   std::vector<RowEnds> ends;
   for (std::size_t row = 0; row < mesh.size(); ++row) {
     ends.push_back({average_plane(solution, row, 0), average_plane(solution, row, mesh[row].shape.ni - 1)});
-    figures.rows.push_back(row_figures(solution, row, ends[row]));
+    figures.rows.push_back(row_figures(skin, row, ends[row]));
     if (row == 0) continue;
     figures.mixing_planes.push_back(mismatch(ends[row - 1].outlet.fluxes, ends[row].inlet.fluxes,
                                              mesh[row - 1].pitch / mesh[row].pitch,

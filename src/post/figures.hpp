@@ -5,8 +5,15 @@
 
 namespace bladerow {
 
-/// Everything in summary.json that comes from the flow. It reads only boundary nodes, so it is cheap.
-Figures compute_figures(const Solution& solution);
+/// All that the figures read of a solution. Each part may be the whole of it, or only those two faces.
+struct Skin {
+  const Solution& ends;   ///< with each row's first and last i
+  const Solution& walls;  ///< with each row's first and last j
+};
+
+/// Everything in summary.json that comes from the flow.
+Figures compute_figures(const Skin& skin);
+inline Figures compute_figures(const Solution& solution) { return compute_figures(Skin{solution, solution}); }
 
 /// Averages over the mesh plane `i` of a row.
 PlaneFigures plane_figures(const Solution& solution, std::size_t row, int i);
@@ -18,6 +25,9 @@ std::vector<SpanPoint> span_profile(const Solution& solution, std::size_t row, i
 SurfaceDistribution surface_distribution(const Solution& solution, std::size_t row, double span);
 
 /// All of surface.csv: each bladed row at 0.1, 0.5 and 0.9 of the span, or at 0.5 in 2D.
-std::vector<SurfaceDistribution> surface_distributions(const Solution& solution);
+std::vector<SurfaceDistribution> surface_distributions(const Skin& skin);
+inline std::vector<SurfaceDistribution> surface_distributions(const Solution& solution) {
+  return surface_distributions(Skin{solution, solution});
+}
 
 }  // namespace bladerow

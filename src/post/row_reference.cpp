@@ -2,16 +2,15 @@
 
 namespace bladerow {
 
-RowReference::RowReference(const Solution& solution, std::size_t row)
+RowReference::RowReference(const Solution& solution, std::size_t row, const Solution& ends)
     : solution_(solution), row_(row), machine_moves_(any_row_moves(solution.mesh)) {
-  for (int k = 0; k < solution.mesh[row].shape.nk; ++k)
-    inlet_lines_.push_back(average_line(solution, row, 0, k));
+  for (int k = 0; k < solution.mesh[row].shape.nk; ++k) inlet_lines_.push_back(average_line(ends, row, 0, k));
   const std::size_t exit_row = machine_moves_ ? row : solution.mesh.size() - 1;
-  const PlaneAverage outlet = average_plane(solution, exit_row, solution.mesh[exit_row].shape.ni - 1);
+  const PlaneAverage outlet = average_plane(ends, exit_row, ends.mesh[exit_row].shape.ni - 1);
   exit_pressure_ = outlet.figures.static_pressure;
   ideal_total_pressure_ = solution.setup.inlet.total_pressure;
   if (machine_moves_) {
-    const PlaneAverage inlet = average_plane(solution, row, 0);
+    const PlaneAverage inlet = average_plane(ends, row, 0);
     inlet_entropy_ = inlet.entropy;
     ideal_total_pressure_ = ideal_exit_total_pressure(inlet, outlet);
   }

@@ -9,7 +9,9 @@ namespace bladerow {
 /// The states against which a row's local coefficients are measured, and those coefficients at its nodes.
 class RowReference {
  public:
-  RowReference(const Solution& solution, std::size_t row);
+  /// `ends` has the rows' inlet and outlet planes, if `solution` is only a part that lacks them.
+  RowReference(const Solution& solution, std::size_t row, const Solution& ends);
+  RowReference(const Solution& solution, std::size_t row) : RowReference(solution, row, solution) {}
 
   /// From the row's inlet total pressure on the node's spanwise mesh line, in the row's frame, carried to the
   /// node's radius without loss.

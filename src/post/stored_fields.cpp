@@ -1,28 +1,40 @@
 #include "src/post/stored_fields.hpp"
 
+#include "io/cgns/format.hpp"
 #include "src/post/averages.hpp"
 
 namespace bladerow {
 
-void write_row(cgns::Writer& writer, const FlowFields& fields, std::size_t row, FieldSet set) {
+StoredField coordinates(const Block& block) {
+  const auto part = [&](double Vec3::*axis) -> NodeValues {
+    return [axis, points = block.points.data()](std::size_t node) { return points[node].*axis; };
+  };
+  return {{"Coordinate", cgns::units::length}, {part(&Vec3::x), part(&Vec3::y), part(&Vec3::z)}};
+}
+
+std::vector<StoredField> stored_fields(const FlowFields& fields, std::size_t row, FieldSet set) {
   namespace units = cgns::units;
   constexpr bool single = true;
   const Solution& solution = fields.solution();
-  const cgns::Slab slab = writer.whole(row);
+  std::vector<StoredField> list = {coordinates(solution.mesh[row])};
   const auto scalar = [&](const char* field, const cgns::FieldFormat& format) {
-    writer.write_scalar(slab, format, fields.view(row, field));
+    list.push_back({format, {fields.view(row, field)}});
   };
   const auto vector = [&](const std::string& field, const cgns::FieldFormat& format) {
-    writer.write_vector(
-        slab, format,
-        {fields.view(row, field + "_x"), fields.view(row, field + "_y"), fields.view(row, field + "_z")});
+    list.push_back(
+        {format,
+         {fields.view(row, field + "_x"), fields.view(row, field + "_y"), fields.view(row, field + "_z")}});
   };
-  writer.write_points(slab, solution.mesh[row].points);
+  const auto conserved = [&](std::size_t variable) -> NodeValues {
+    return [values = solution.flow[row][variable].data()](std::size_t node) { return values[node]; };
+  };
   vector("velocity", {"Velocity", units::velocity});  // ParaView makes the first vector the active one
-  writer.write_conserved(slab, solution.flow[row]);
+  list.push_back({{cgns::conserved_names[0], units::density}, {conserved(0)}});
+  list.push_back({{"Momentum", units::momentum}, {conserved(1), conserved(2), conserved(3)}});
+  list.push_back({{cgns::conserved_names[4], units::pressure}, {conserved(4)}});
   scalar("pressure", {"Pressure", units::pressure});
   scalar("mach", {"Mach", units::none});
-  if (set == FieldSet::basic) return;
+  if (set == FieldSet::basic) return list;
 
   scalar("temperature", {"Temperature", units::temperature});
   scalar("total_pressure", {"PressureStagnation", units::pressure});
@@ -43,6 +55,15 @@ void write_row(cgns::Writer& writer, const FlowFields& fields, std::size_t row, 
   scalar("q_criterion", {"QCriterion", units::rate_squared, single});
   scalar("lambda2", {"Lambda2", units::rate_squared, single});
   scalar("pressure_laplacian", {"PressureLaplacian", units::pressure_laplacian, single});
+  return list;
+}
+
+void write_field(cgns::Writer& writer, const cgns::Box& box, const StoredField& field) {
+  if (field.parts.size() == 1) {
+    writer.write_scalar(box, field.format, field.parts[0]);
+  } else {
+    writer.write_vector(box, field.format, field.parts);
+  }
 }
 
 void write_flow_file(const std::filesystem::path& file, const FlowFields& fields, cgns::Content content,
@@ -53,7 +74,10 @@ void write_flow_file(const std::filesystem::path& file, const FlowFields& fields
     writer.write_record(solution.record);
     for (const auto& [name, values] : solution.restart) writer.write_restart(name, values.size(), 0, values);
   }
-  for (std::size_t row = 0; row < solution.mesh.size(); ++row) write_row(writer, fields, row, set);
+  for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+    for (const StoredField& field : stored_fields(fields, row, set))
+      write_field(writer, writer.whole(row), field);
+  }
   writer.close();
 }
 

@@ -8,8 +8,17 @@ namespace bladerow {
 /// `basic` is what a restart and a search for a fault need, and takes no averages or gradients of the flow.
 enum class FieldSet { basic, all };
 
-/// Writes a row's points and fields.
-void write_row(cgns::Writer& writer, const FlowFields& fields, std::size_t row, FieldSet set);
+struct StoredField {
+  cgns::FieldFormat format;
+  std::vector<NodeValues> parts;  ///< one, or a vector's three
+};
+
+StoredField coordinates(const Block& block);
+
+/// A row's coordinates and then its fields, in the order in which they are stored.
+std::vector<StoredField> stored_fields(const FlowFields& fields, std::size_t row, FieldSet set);
+
+void write_field(cgns::Writer& writer, const cgns::Box& box, const StoredField& field);
 
 /// Writes a whole file. Only a solution gets the run's record and the restart data.
 void write_flow_file(const std::filesystem::path& file, const FlowFields& fields, cgns::Content content,

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "bc/characteristic.hpp"
 #include "src/solver/inlet_lines.hpp"
 #include "src/solver/scales.hpp"
@@ -117,5 +119,17 @@ StoredStart stored_start(const Problem& problem, const Settings& settings, const
   }
   return fresh;
 }
+
+std::optional<std::size_t> row_of_node_array(const std::string& name) {
+  for (const auto& [start, part] : parts) {
+    if (part == &RowState::outside || !name.starts_with(start)) continue;
+    std::size_t row = 0;
+    std::from_chars(name.data() + std::string_view(start).size(), name.data() + name.size(), row);
+    return row;
+  }
+  return std::nullopt;
+}
+
+bool is_end_array(const std::string& name) { return name.starts_with("outside"); }
 
 }  // namespace bladerow

@@ -31,4 +31,11 @@ struct StoredStart {
 /// `settings` are those of a fresh run.
 StoredStart stored_start(const Problem& problem, const Settings& settings, const Solution& start);
 
+/// The row over whose held nodes a restart array lies, if it does.
+std::optional<std::size_t> row_of_node_array(const std::string& name);
+
+/// Whether a restart array has a half for a row's inlet, which the first rank knows, and a half for its outlet,
+/// which the last does. Any other array is the same on every rank.
+bool is_end_array(const std::string& name);
+
 }  // namespace bladerow

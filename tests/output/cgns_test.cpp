@@ -8,7 +8,6 @@
 #include <sstream>
 
 #include "io/cgns/solution_reader.hpp"
-#include "io/cgns/writer.hpp"
 #include "io/output_file.hpp"
 #include "mesh/errors.hpp"
 #include "src/driver/write_results.hpp"
@@ -65,36 +64,27 @@ TEST(StoredSolution, ComesBackBitForBit) {
   }
 }
 
-TEST(StoredSolution, CanBeWrittenInSlabs) {
+TEST(StoredSolution, CanBeReadInPart) {
   for (const Kind kind : kinds) {
     const Scratch scratch;
-    const Solution solution = example(kind);
-    Mesh outline = solution.mesh;
-    for (Block& block : outline) block.points.clear();
-    cgns::Writer writer(scratch / "slabs.cgns", solution.setup, outline, cgns::Content::solution);
-    for (std::size_t row = 0; row < outline.size(); ++row) {
-      const Shape shape = outline[row].shape;
-      for (const cgns::Slab slab : {cgns::Slab{row, 6, shape.ni - 6}, {row, 0, 1}, {row, 1, 5}}) {
-        std::vector<Vec3> points;
-        BlockFlow flow;
-        for (std::size_t node = 0; node < shape.nodes(); ++node) {
-          const int i = shape.indices(node)[0];
-          if (i < slab.first_i || i >= slab.first_i + slab.ni) continue;
-          points.push_back(solution.mesh[row].points[node]);
-          for (std::size_t n = 0; n < flow.size(); ++n) flow[n].push_back(solution.flow[row][n][node]);
-        }
-        writer.write_points(slab, points);
-        writer.write_conserved(slab, flow);
+    Solution solution = example(kind);
+    solution.restart["energy"] = solution.flow[0][4];
+    write_checkpoint(solution, scratch.path);
+    const NodePick pick{{{{3, 4, 9}, {0, 5}, kind == Kind::flat ? std::vector{0} : std::vector{1, 2, 6}}}};
+    const Solution part = read_picked(scratch / "checkpoint.cgns", {pick, pick}, [](const std::string& name) {
+      return name == "energy" ? std::optional<std::size_t>(0) : std::nullopt;
+    });
+    EXPECT_EQ(part.restart.at("energy"), part.flow[0][4]);
+    EXPECT_EQ(part.restart.at("past0"), solution.restart.at("past0"));
+    for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+      for (std::size_t node = 0; node < pick.shape().nodes(); ++node) {
+        const auto [i, j, k] = pick.shape().indices(node);
+        const std::size_t whole =
+            solution.mesh[row].shape.index(pick.along[0][i], pick.along[1][j], pick.along[2][k]);
+        EXPECT_EQ(part.mesh[row].points[node].y, solution.mesh[row].points[whole].y);
+        EXPECT_EQ(part.flow[row][2][node], solution.flow[row][2][whole]);
       }
     }
-    for (const auto& [name, values] : solution.restart) {
-      const std::size_t half = values.size() / 2;
-      if (half > 0) writer.write_restart(name, values.size(), 0, std::span(values).first(half));
-      writer.write_restart(name, values.size(), half, std::span(values).subspan(half));
-    }
-    writer.write_record(solution.record);
-    writer.close();
-    expect_same(read_solution(scratch / "slabs.cgns"), solution);
   }
 }
 

@@ -218,7 +218,9 @@ Html run_table(const Solution& solution) {
       {"Precision", record.precision},
       {"Scheme", solution.setup.solver.scheme == Scheme::classic ? "classic" : "accurate"}};
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
-    const auto [ni, nj, nk] = solution.mesh[row].shape;
+    // A run on several ranks draws its pictures from fewer nodes than it solved on.
+    const auto [ni, nj, nk] = std::max(solution.mesh[row].shape, solution.setup.rows[row].nodes,
+                                       [](const Shape& a, const Shape& b) { return a.nodes() < b.nodes(); });
     lines.push_back({"Nodes in " + solution.setup.rows[row].name,
                      fmt::format("{} × {}{}", ni, nj, nk > 1 ? fmt::format(" × {}", nk) : "")});
   }
