@@ -82,6 +82,10 @@ Solution outline_in(const StoredFile& file, const std::filesystem::path& path) {
   if (solution.mesh.size() != solution.setup.rows.size()) {
     throw std::runtime_error("its case and its mesh have different rows");
   }
+  for (const Block& block : solution.mesh) {
+    if (block.shape.nodes() > file.bytes() / sizeof(double))
+      throw std::runtime_error("it is too small for its mesh");
+  }
   return solution;
 }
 
@@ -91,9 +95,8 @@ std::vector<double> node_array(const StoredFile& file, const std::string& path, 
   const Shape shape = pick.shape();
   const int layers = j_slowest ? whole.nj : whole.nk;
   const std::vector<int>& lines = pick.along[j_slowest ? 2 : 1];
-  std::vector<double> values;
+  std::vector<double> values(shape.nodes());
   const auto take = [&](std::size_t layer, const std::vector<double>& stored) {
-    values.resize(shape.nodes());  // only now that the file is known to hold as many
     for (int line = 0; line < std::ssize(lines); ++line) {
       const double* from = &stored[whole.index(0, lines[line], 0)];
       const auto slow = static_cast<int>(layer);

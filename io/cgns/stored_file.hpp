@@ -20,6 +20,7 @@ class StoredFile {
   StoredFile(const StoredFile&) = delete;
   StoredFile& operator=(const StoredFile&) = delete;
 
+  std::uintmax_t bytes() const { return bytes_; }
   bool has(const std::string& path) const;
 
   // These throw std::runtime_error if the node is missing or holds something else.

@@ -1,0 +1,154 @@
+"""One run shared among MPI ranks, against the same run in one process."""
+
+import os
+import re
+import resource
+import shutil
+import signal
+from pathlib import Path
+from typing import Any
+
+from program import ENDLESS, IN_3D, PROGRAM, RANKS, SOURCE, ProgramTest
+
+try:
+    import h5py
+except ImportError:
+    h5py = None
+
+CPU = ("--backend", "cpu")
+VANE_2D = ("vane.yaml", *CPU)
+VANE_3D = (*VANE_2D, *IN_3D)
+STAGE = (
+    *(str(SOURCE / "cases/turbine_stage.yaml"), *CPU, "--set", "output.report=false"),
+    *("--set", "rows.0.nodes=[33,9,7]", "--set", "rows.1.nodes=[37,11,13]"),
+)
+
+
+def leaves(tree: Any, path: str = "") -> dict[str, Any]:
+    if not isinstance(tree, dict | list):
+        return {path: tree}
+    items = tree.items() if isinstance(tree, dict) else enumerate(tree)
+    return {name: leaf for key, branch in items for name, leaf in leaves(branch, f"{path}/{key}").items()}
+
+
+class RanksTest(ProgramTest):
+    def setUp(self) -> None:
+        super().setUp()
+        if "MPI" not in self.bladerow("--version") or not shutil.which("mpirun"):
+            self.skipTest("no MPI")
+
+    def launch(self, ranks: int) -> tuple[str | Path, ...]:
+        yielding = ("--mca", "mpi_yield_when_idle", "1")
+        return (PROGRAM,) if ranks == 1 else (*RANKS, str(ranks), *yielding, PROGRAM)
+
+    def run_on(self, ranks: int, out: str, *words: str, code: int = 0) -> str:
+        return self.finish(self.start(*self.launch(ranks), "run", *words, "--out", out), code)
+
+    def assert_same_field(self, one: str, other: str, tolerance: str = "1e-6") -> None:
+        self.bladerow("compare", f"{one}/solution.cgns", f"{other}/solution.cgns", "--tolerance", tolerance)
+
+    def assert_said_once(self, said: str, words: str) -> None:
+        self.assertEqual(len(re.findall("^bladerow:", said, re.MULTILINE)), 1, said)
+        self.assertIn(words, said)
+
+    def test_the_field_does_not_depend_on_the_number_of_ranks(self) -> None:
+        for case in (VANE_3D, STAGE):
+            self.run_on(1, "1", *case, "--steps", "20")
+            for ranks in (2, 3, 4):
+                with self.subTest(case=case[0], ranks=ranks):
+                    said = self.run_on(ranks, str(ranks), *case, "--steps", "20")
+                    self.assertEqual(said.count("Status completed"), 1)
+                    self.assertEqual(self.summary(str(ranks))["settings"]["ranks"], ranks)
+                    self.assert_same_field("1", str(ranks))
+
+    def test_every_output_is_that_of_one_process(self) -> None:
+        words = (*STAGE, "--steps", "10", "--precision", "double", "--set", "output.report=true")
+        self.run_on(1, "one", *words)
+        self.run_on(3, "three", *words)
+        self.assertEqual(self.contents("one").keys(), self.contents("three").keys())
+        shared = leaves(self.summary("three"))
+        alone = leaves(self.summary("one"))
+        for table in ("surface.csv", "span.csv", "history.csv"):
+            alone |= leaves(self.table(f"one/{table}"), table)
+            shared |= leaves(self.table(f"three/{table}"), table)
+        for key, value in alone.items():
+            if key.startswith(("/seconds", "/device")) or shared[key] == value:
+                continue
+            self.assertAlmostEqual(
+                float(shared[key]), float(value), delta=1e-8 * (1 + abs(float(value))), msg=key
+            )
+        if h5py is None:
+            self.skipTest("the stored fields need h5py")
+        with (
+            h5py.File(self.folder / "one/solution.cgns") as one,
+            h5py.File(self.folder / "three/solution.cgns") as three,
+        ):
+            for group in (
+                f"Base/Row0{row}/{part}" for row in (1, 2) for part in ("GridCoordinates", "FlowSolution")
+            ):
+                self.assertEqual(list(one[group]), list(three[group]))
+                for name in one[group]:
+                    wanted, got = (file[f"{group}/{name}/ data"][()] for file in (one, three))
+                    self.assertLessEqual(abs(got - wanted).max(), 1e-6 * abs(wanted).max(), f"{group}/{name}")
+
+    def test_a_converged_answer_is_the_same(self) -> None:
+        self.run_on(1, "one", *VANE_2D)
+        self.run_on(2, "two", *VANE_2D)
+        self.assert_same_answer(self.summary("one"), self.summary("two"))
+
+    def test_a_restart_continues_on_any_number_of_ranks(self) -> None:
+        for case in (VANE_2D, STAGE):
+            with self.subTest(case=case[0]):
+                self.run_on(1, "straight", *case, "--steps", "60")
+                self.run_on(3, "legs", *case, "--steps", "20")
+                said = self.run_on(2, "legs", *case, "--steps", "20", "--restart", "legs")
+                self.assertNotIn("interpolated", said)
+                self.run_on(1, "legs", *case, "--steps", "20", "--restart", "legs")
+                self.assertEqual(self.summary("legs")["steps"], 60)
+                self.assert_same_field("straight", "legs")
+
+    def test_a_restart_from_another_mesh_and_scale_is_fitted_as_in_one_process(self) -> None:
+        self.run_on(1, "flat", *VANE_2D, "--steps", "20")
+        words = (*VANE_3D, "--set", "inlet.total_pressure=2 bar", "--restart", "flat", "--steps", "2")
+        self.run_on(1, "one", *words)
+        said = self.run_on(3, "three", *words)
+        self.assertIn("interpolated from 41 x 13 to 33 x 9 x 9 nodes, and scaled", said)
+        self.assert_same_field("one", "three")
+
+    def test_an_error_ends_all_ranks_with_one_message(self) -> None:
+        (self.folder / "file").touch()
+        self.assert_said_once(self.run_on(2, "file/out", *VANE_2D, code=5), "cannot write")
+        self.assert_said_once(self.run_on(2, "out", *VANE_2D, "--restart", "file", code=2), "is empty")
+        self.assertFalse((self.folder / "out").exists())
+        said = self.run_on(2, "out", *VANE_2D, "--set", "solver.cfl=50", code=4)
+        self.assert_said_once(said, "diverged at step")
+        self.assertEqual(list(self.contents("out")), ["diverged.cgns"])
+        # Only the second rank is given a file that is not there, while the first waits for it.
+        self.run_on(1, "good", *VANE_2D, "--steps", "2")
+        words = ("run", *VANE_2D, "--out", "out", "--restart")
+        process = self.start(*RANKS, "1", PROGRAM, *words, "good", ":", "-n", "1", PROGRAM, *words, "absent")
+        self.assert_said_once(self.finish(process, 2), "absent does not exist")
+
+    def children(self, launcher: int) -> list[int]:
+        lists = Path(f"/proc/{launcher}/task").glob("*/children")
+        return sorted(int(word) for file in lists for word in file.read_text().split())
+
+    def test_checkpoints_outlast_a_full_disk_and_a_signal_to_one_rank_saves_the_result(self) -> None:
+        words = ("run", *VANE_2D, *ENDLESS, "--out", "out", "--set", "output.checkpoint_seconds=0.2")
+        process = self.start(*self.launch(2), *words)
+        self.wait_for(process, (self.folder / "out/checkpoint.cgns").exists)
+        ranks = self.children(process.pid)
+        if len(ranks) != 2 or process.stdout is None:
+            process.terminate()
+            self.skipTest("the ranks are not the launcher's children")
+        for limit, awaited in (
+            (50_000, "No checkpoint was saved"),
+            (resource.RLIM_INFINITY, "Saved a checkpoint"),
+        ):
+            for rank in ranks:
+                resource.prlimit(rank, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+            self.assertTrue(any(awaited in line for line in process.stdout))
+        os.kill(ranks[1], signal.SIGTERM)
+        self.assert_said_once(self.finish(process, 128 + signal.SIGTERM), "interrupted at step")
+        self.run_on(1, "next", *VANE_2D, "--restart", "out", "--steps", "1")
+        self.assertEqual(self.summary("next")["steps"], self.summary("out")["steps"] + 1)
