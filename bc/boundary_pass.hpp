@@ -37,11 +37,12 @@ struct BoundaryPass {
     const Conserved<Real> state = step.from.load(at);
     const Conserved<Real> previous = previous_change<3, Real>(step, at);
     const Node<Real> node = to_node(step.gas, state);
-    Residual<Real> sum{step.to.load(at), step.weight[at]};
+    Conserved<Real> net = step.to.load(at);
+    Real pace = step.pace[at];
     const int twin = grid.at(i, grid.nj - 1, k);
     if (pair) {
-      sum.net = sum.net + turn_about_x(step.to.load(twin), grid.cosine, -grid.sine);
-      sum.weight += step.weight[twin];
+      net = net + turn_about_x(step.to.load(twin), grid.cosine, -grid.sine);
+      pace += step.pace[twin];
     }
     if (i == 0 || i == grid.ni - 1) {
       const Real outward = i == 0 ? -1 : 1;
@@ -49,15 +50,15 @@ struct BoundaryPass {
       const Real area = ends.area[place] + (pair ? ends.area[place + grid.nj - 1] : Real(0));
       const Conserved<Real> outside = step.forced == Forcing::none ? ends.outside.load(place) : start.load(at);
       const Node<Real> boundary = to_node(step.gas, boundary_state(step.gas, state, outside, outward));
-      sum.net = sum.net + (outward * area) * (axial_flux(node) - axial_flux(boundary));
+      net = net + (outward * area) * (axial_flux(node) - axial_flux(boundary));
       // The plane damps its half cell as strongly as first-order upwinding would.
       const Waves<Real> waves = acoustic_waves(step.gas, node.velocity.x, sound_speed_squared(step.gas, node));
-      sum.weight += 2 * area * (magnitude(waves.drift) + waves.spread);
+      pace += area * (magnitude(waves.drift) + waves.spread);
     }
 
-    const Conserved<Real> change = local_change(step, node, sum);
+    const Conserved<Real> change = local_change(step, node, net, pace);
     const Conserved<Real> next = advanced(step, state, change, previous);
-    const Conserved<Real> kept = step.keep == Keep::change ? change : Real(pair ? 0.5 : 1) * sum.net;
+    const Conserved<Real> kept = step.keep == Keep::change ? change : Real(pair ? 0.5 : 1) * net;
     step.to.store(at, next);
     step.history.store(at, kept);
     if (pair) {

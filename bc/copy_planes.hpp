@@ -18,7 +18,7 @@ struct CopyPlanes {
   BLADEROW_INLINE void operator()(int j, int k, int /*unused*/) const {
     for (int n = 0; n < 5; ++n) {
       for (int i = 0; i < count; ++i) {
-        Real& here = field.of[n][layout.at(first + i, j, k)];
+        Real& here = field(layout.at(first + i, j, k), n);
         Real& there = message[((n * count + i) * layout.nk + k) * layout.nj + j];
         (pack ? there : here) = pack ? here : there;
       }

@@ -9,7 +9,6 @@ struct DeviceInfo {
   bool usable = false;
   std::string name;  ///< the card's, or why there is none
   int multiprocessors = 0;
-  bool early_launch = false;  ///< whether a kernel can be started while the one before it runs
 };
 
 /// Gives the ranks on one machine a GPU each, in turn. Call it before anything else here.

@@ -1,5 +1,4 @@
 #include <cstdint>
-#include <cstdlib>
 
 #include "cuda/device.hpp"
 #include "cuda/executor_state.cuh"
@@ -38,7 +37,6 @@ Executor::Executor(const KernelChoice& kernels) : state_(std::make_unique<State>
   Queue& queue = state_->queue;
   queue.multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
   queue.shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  queue.early_launch = device_info().early_launch && std::getenv("NOPDL") == nullptr;
   check(cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking), "making a stream");
 
   // The pool keeps some of what one solve frees, for the next.

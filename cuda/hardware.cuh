@@ -39,11 +39,6 @@ BLADEROW_DEVICE T from_lane_after(T value, int distance = 1) {
 
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::most_threads, 1) run_kernel(const __grid_constant__ Kernel kernel) {
-#if __CUDA_ARCH__ >= 900
-  // The next kernel may take its place on the card while this one runs, and waits here for it to end.
-  asm volatile("griddepcontrol.launch_dependents;");
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
   kernel();
 }
 
@@ -52,7 +47,6 @@ struct Queue {
   Stream stream = nullptr;
   int multiprocessors = 0;
   std::size_t shared_bytes = 0;  ///< at most, for one block
-  bool early_launch = false;
 };
 
 template <class Kernel>
@@ -62,11 +56,8 @@ void launch(const Queue& queue, Extent blocks, Extent threads, std::size_t share
                                static_cast<int>(queue.shared_bytes)),
           "granting shared memory");
   }
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{blocks, threads, shared_bytes, queue.stream, &early, queue.early_launch ? 1U : 0U};
-  check(cudaLaunchKernelEx(&config, run_kernel<Kernel>, kernel), "starting a kernel");
+  run_kernel<<<blocks, threads, shared_bytes, queue.stream>>>(kernel);
+  check(cudaGetLastError(), "starting a kernel");
 }
 
 }  // namespace bladerow::cuda

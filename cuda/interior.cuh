@@ -12,15 +12,15 @@
 // Which kernels make up the interior pass, and in what tiles.
 namespace bladerow::cuda {
 
-struct FusedTile {
+struct TileSize {
   int rows = 0;
   int planes = 0;
 };
 
 /// The tile that a simple model finds quickest: blocks run in waves, and a plane takes a fixed latency plus a
 /// time for each warp on the multiprocessor.
-inline FusedTile choose_tile(const Layout& mesh, int multiprocessors, int most_rows, int most_warps) {
-  FusedTile best;
+inline TileSize choose_tile(const Layout& mesh, int multiprocessors, int most_rows, int most_warps) {
+  TileSize best;
   double least = 0;
   for (int rows = std::min(4, most_rows); rows <= most_rows; ++rows) {
     const double tiles = static_cast<double>(pieces(mesh.ni - 2, warp_lanes - 2)) * pieces(mesh.nj - 2, rows - 2);
@@ -36,25 +36,35 @@ inline FusedTile choose_tile(const Layout& mesh, int multiprocessors, int most_r
   return best;
 }
 
-template <class Real, int Dim, bool Moving>
-void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
-  using Kernel = FusedKernel<Real, Dim, Moving>;
+template <class Real, int Dim, bool Turning, bool Plain>
+void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
+  using Kernel = FusedKernel<Real, Dim, Turning, Plain>;
   const Grid<Real>& grid = step.grid;
   int most_rows = Kernel::most_rows;
   while (Kernel::shared_bytes(most_rows) > queue.shared_bytes) --most_rows;
-  FusedTile tile{std::min(choice.fused_rows, most_rows), choice.fused_planes};
+  TileSize tile{std::min(choice.fused_rows, most_rows), choice.fused_planes};
   if (tile.rows == 0) tile = choose_tile(grid, queue.multiprocessors, most_rows, Kernel::most_rows);
   const Extent blocks(pieces(grid.ni - 2, warp_lanes - 2), pieces(grid.nj - 2, tile.rows - 2), pieces(grid.nk, tile.planes));
   launch(queue, blocks, Extent(warp_lanes, tile.rows), Kernel::shared_bytes(tile.rows), Kernel{step, tile.planes});
 }
 
+template <class Real, int Dim>
+void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
+  const bool turning = step.grid.sweep != nullptr || step.grid.sine != 0;
+  // Where time is short a kernel is compiled without what it does not need.
+  if constexpr (Dim == 3) {
+    if (step.plain()) {
+      return turning ? launch_fused_kernel<Real, 3, true, true>(queue, choice, step)
+                     : launch_fused_kernel<Real, 3, false, true>(queue, choice, step);
+    }
+  }
+  return turning ? launch_fused_kernel<Real, Dim, true, false>(queue, choice, step)
+                 : launch_fused_kernel<Real, Dim, false, false>(queue, choice, step);
+}
+
 template <class Real>
 void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
-  const bool moving = step.grid.sweep != nullptr;
-  if (step.grid.nk > 1) {
-    return moving ? launch_fused<Real, 3, true>(queue, choice, step) : launch_fused<Real, 3, false>(queue, choice, step);
-  }
-  return moving ? launch_fused<Real, 2, true>(queue, choice, step) : launch_fused<Real, 2, false>(queue, choice, step);
+  return step.grid.nk > 1 ? launch_fused<Real, 3>(queue, choice, step) : launch_fused<Real, 2>(queue, choice, step);
 }
 
 template <class Stencil>
@@ -68,11 +78,7 @@ inline constexpr int split_scratch_reals = 26;
 
 template <class Real, int Dim>
 void launch_split(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, Real* memory) {
-  const auto field = [&](int n) {
-    Field<Real> made;
-    for (int m = 0; m < 5; ++m) made.of[m] = memory + (5 * n + m) * step.grid.entries();
-    return made;
-  };
+  const auto field = [&](int n) { return Field<Real>{{memory + 5 * n * step.grid.entries()}}; };
   const SplitScratch<Real> scratch{{field(0), field(1), field(2)}, field(3), field(4), memory + 25 * step.grid.entries()};
   const Shape shape = step.grid.shape();
   launch_stencil(queue, choice, shape, FluxStage<Real, Dim>{step, scratch});

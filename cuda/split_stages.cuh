@@ -41,13 +41,13 @@ struct FluxStage {
     if constexpr (Dim == 3) {
       const Value across_k = across_j + (near(0, 1, 0) + near(1, 1, 0));
       const Real open = k > 0 && k < grid.nk - 1 ? 1 : 0;
-      scratch.faces[2].store(at, face_flux<3, false>(across_k, grid.area(2, at), open, Real(0)));
+      scratch.faces[2].store(at, face_flux<3, false, true>(across_k, {grid.area(2, at), open, 0, step.recoil(k)}));
       across_i = across_i + (near(0, 0, 1) + near(0, 1, 1));
       across_j = across_j + (near(0, 0, 1) + near(1, 0, 1));
     }
     const Real open = grid.wall_j(i, j, k) ? 0 : 1;
-    scratch.faces[0].template store<Dim>(at, face_flux<Dim, false>(across_i, grid.template area<Dim>(0, at), Real(1), Real(0)));
-    scratch.faces[1].template store<Dim>(at, face_flux<Dim, true>(across_j, grid.template area<Dim>(1, at), open, sweep_at(grid, i, k)));
+    scratch.faces[0].template store<Dim>(at, face_flux<Dim, false, false>(across_i, {grid.template area<Dim>(0, at)}));
+    scratch.faces[1].template store<Dim>(at, face_flux<Dim, true, true>(across_j, {grid.template area<Dim>(1, at), open, sweep_at(grid, i, k), step.recoil(j)}));
   }
 };
 
@@ -108,7 +108,7 @@ struct SmoothingStage {
     if (index < 0 || index >= count - 1) return {};
     const int at = grid.at(i, j, k);
     const bool periodic = Axis == 1 && grid.blade.twin(i, k);
-    const Edge<Real> geometry{grid.template area<Dim>(Axis, at), grid.edge[Axis][at], Real(index > 0 || periodic ? 1 : 0),
+    const Edge<Real> geometry{grid.template area<Dim>(Axis, at), grid.edge(Axis, at), Real(index > 0 || periodic ? 1 : 0),
                               Real(index < count - 2 || periodic ? 1 : 0), sweep_at(grid, i, k), grid.mixing[k * grid.row + i]};
     const auto along = [&](int n) { return near(Axis == 0 ? Shift + n : 0, Axis == 1 ? Shift + n : 0, Axis == 2 ? Shift + n : 0); };
     return edge_flux<Axis == 1, Axis == 2>(step.gas, step.dissipation, along(-1), along(0), along(1), along(2), geometry);
@@ -137,7 +137,7 @@ struct UpdateStage {
                              scratch.weight[at]};
     const Conserved<Real> state = step.from.template load<Dim>(at);
     finish_node<Dim, true>(step, at, state, to_node(step.gas, state), previous_change<Dim, Real>(step, at), sum,
-                           step.grid.on_wall(i, j, k), step.grid.deferred(i, j, k));
+                           step.grid.deferred(i, j, k));
   }
 };
 

@@ -3,11 +3,13 @@
 #include <cmath>
 #include <numbers>
 
-// Marks a pointwise function that both the CPU and the GPU compile.
+// These mark a pointwise function that both the CPU and the GPU compile, and a lambda inside one.
 #ifdef __CUDACC__
 #define BLADEROW_INLINE __host__ __device__ __forceinline__
+#define BLADEROW_LAMBDA
 #else
 #define BLADEROW_INLINE inline __attribute__((always_inline))
+#define BLADEROW_LAMBDA __attribute__((always_inline))
 #endif
 
 namespace bladerow {

@@ -7,20 +7,25 @@ namespace bladerow {
 
 template <class Real>
 struct Dissipation {
-  Real shock = 0;         ///< second-order coefficient per unit of the pressure sensor
-  Real threshold = 0;     ///< the sensor's reading below which the flow counts as smooth
+  Real shock = 0;         ///< second-order coefficient per unit of the pressure's relative third difference
+  Real shear = 0;         ///< and per unit of the square of the velocity's
+  Real threshold = 0;     ///< taken off that, so that smooth flow gets none
   Real least_second = 0;  ///< second-order coefficient everywhere
   Real fourth = 0;
-  Real least_shear = 0;     ///< floor on the speed of shear and entropy waves, over the fastest wave's
-  Real least_acoustic = 0;  ///< the same for the slower acoustic wave
+  Real least_convected = 0;  ///< floor on the speed of shear and entropy waves, over the fastest wave's
+  Real least_acoustic = 0;   ///< the same for the slower acoustic wave
+  Real floor_rise = 0;       ///< of both, per unit of the second-order coefficient that is sensed
+  Real stiffness = 0;        ///< the time step is cut by 1 + this times the second-order coefficient
+  Real recoil = 0;           ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
+
+  friend bool operator==(const Dissipation&, const Dissipation&) = default;
 };
 
-/// Scree is stable up to a second-order coefficient of 1 / (6 CFL).
 inline constexpr float most_second_order = 0.25F;
 /// What a unit of eddy diffusion counts for in the time step, beside a unit of wave speed.
 inline constexpr float diffusion_weight = 6;
 
-/// A net inflow to a node, and the sum of wave speed times area over its edges, which sets its time step.
+/// A net inflow to a node, and the sum over its edges of (wave speed times area) squared, for its time step.
 template <class T>
 struct Residual {
   Conserved<T> net;
@@ -50,32 +55,34 @@ template <bool Moving, bool Mixing, class T, class Real>
 BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Real>& rule, const Node<T>& before,
                                       const Node<T>& a, const Node<T>& b, const Node<T>& after,
                                       const Edge<T>& edge) {
-  const T rise = b.pressure - a.pressure;
-  const T bend_a = edge.inner_a * (rise - (a.pressure - before.pressure));
-  const T bend_b = edge.inner_b * ((after.pressure - b.pressure) - rise);
-  const T sensor = larger(magnitude(bend_a), magnitude(bend_b)) *
-                   inverse(T(4 / gas.gamma) + T(2) * (a.pressure + b.pressure));
-  const T second = smaller(larger(T(rule.shock) * (sensor - T(rule.threshold)), T(rule.least_second)),
-                           T(most_second_order));
-  const T fourth = larger(T(rule.fourth) - second, T(0));
+  const T of_a = T(2) * edge.inner_a + edge.inner_b;
+  const T of_b = T(2) * edge.inner_b + edge.inner_a;
+  const auto third = [&](const auto& w, const auto& x, const auto& y, const auto& z) BLADEROW_LAMBDA {
+    return of_a * x - edge.inner_a * w - of_b * y + edge.inner_b * z;
+  };
+  const T rough_pressure = third(before.pressure, a.pressure, b.pressure, after.pressure);
+  const Vector3<T> rough_velocity = third(before.velocity, a.velocity, b.velocity, after.velocity);
+  const T rough_enthalpy = third(before.enthalpy, a.enthalpy, b.enthalpy, after.enthalpy);
 
-  // second * (first difference) - fourth * (third difference), in the primitive variables.
-  const T behind = fourth * edge.inner_a;
-  const T ahead = fourth * edge.inner_b;
-  const T middle = second + behind + ahead;
+  const T rise = b.pressure - a.pressure;
   const Vector3<T> shear = b.velocity - a.velocity;
   const T heating = b.enthalpy - a.enthalpy;
-  const T d_pressure = second * rise - fourth * (bend_b - bend_a);
-  const Vector3<T> d_velocity =
-      middle * shear - behind * (a.velocity - before.velocity) - ahead * (after.velocity - b.velocity);
-  const T d_enthalpy =
-      middle * heating - behind * (a.enthalpy - before.enthalpy) - ahead * (after.enthalpy - b.enthalpy);
-
   const T density = T(0.5F) * (a.density + b.density);
   const Vector3<T> velocity = a.velocity + T(0.5F) * shear;
   const T enthalpy = a.enthalpy + T(0.5F) * heating;
   const T sound_squared = sound_speed_squared(gas, velocity, enthalpy);
   const T compliance = inverse(sound_squared);
+
+  // The differences that are damped: second * (first difference) - fourth * (third difference).
+  const T reading = T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) +
+                    (T(rule.shear) * dot(rough_velocity, rough_velocity) - T(rule.threshold));
+  const T sensed = smaller(larger(reading, T(0)), T(most_second_order));
+  const T second = larger(sensed, T(rule.least_second));
+  const T fourth = larger(T(rule.fourth) - second, T(0));
+  const T d_pressure = second * rise - fourth * rough_pressure;
+  const Vector3<T> d_velocity = second * shear - fourth * rough_velocity;
+  const T d_enthalpy = second * heating - fourth * rough_enthalpy;
+
   const T unit = inverse_root(dot(edge.face, edge.face));
   T through = dot(velocity, edge.face);
   if constexpr (Moving) through = through - edge.sweep;
@@ -85,12 +92,12 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
   // Each wave is damped in proportion to its own speed. For the acoustic pair, |M| = slope M + offset.
   const Waves<T> waves = acoustic_waves(gas, through, sound_squared);
   const T fastest = magnitude(waves.drift) + waves.spread;
-  const T least = T(rule.least_acoustic) * fastest;
+  const T least = smaller(T(rule.least_acoustic) + T(rule.floor_rise) * sensed, T(1)) * fastest;
   const T forward = larger(magnitude(waves.drift + waves.spread), least);
   const T backward = larger(magnitude(waves.drift - waves.spread), least);
   const T slope = T(0.5F) * (forward - backward) * inverse(waves.spread);
   const T offset = T(0.5F) * (forward + backward) - slope * waves.drift;
-  const T convected = larger(magnitude(through), T(rule.least_shear) * fastest);
+  const T convected = larger(magnitude(through), smaller(T(rule.least_convected) + T(rule.floor_rise) * sensed, T(1)) * fastest);
 
   const T d_heat = density * (d_enthalpy - dot(velocity, d_velocity)) - d_pressure;  // rho T ds
   const T mass = edge.area * (slope * density * d_through +
@@ -102,7 +109,7 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
 
   // Energy goes with the mass, so that a uniform stagnation enthalpy (or rothalpy) stays uniform.
   Residual<T> flux{{mass, mass * velocity + drag * d_velocity + push * edge.face, mass * enthalpy + drag * d_enthalpy},
-                   edge.area * fastest};
+                   edge.area * fastest * (T(1) + T(rule.stiffness) * second)};
   if constexpr (Moving) flux.net.energy = flux.net.energy + push * edge.sweep;
   if constexpr (Mixing) {
     const T diffusion = edge.area * edge.mixing;
@@ -110,6 +117,7 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
     flux.net.energy = flux.net.energy + (density * diffusion) * heating;
     flux.weight = flux.weight + T(diffusion_weight) * diffusion;
   }
+  flux.weight = flux.weight * flux.weight;
   return flux;
 }
 

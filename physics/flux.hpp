@@ -24,20 +24,32 @@ BLADEROW_INLINE Corners<T> corner(const Node<T>& node) {
   return {node.density * node.velocity, node.velocity, node.pressure, node.enthalpy, node.density};
 }
 
+template <class T>
+struct Face {
+  Vector3<T> area;
+  T open = T(1);    ///< 0 on a wall
+  T sweep = T(0);   ///< the volume that it sweeps out in unit time
+  T recoil = T(0);  ///< Dissipation::recoil, negative on a wall that faces towards higher indices
+  T exists = T(1);
+};
+
 /// The flux through a face, times the share of a cell that goes to each of its nodes: 1/8, or 1/4 in 2D.
-/// `open` is 1, or 0 on a wall. A face that moves sweeps out the volume `sweep` in unit time.
-template <int Dim, bool Moving, class T>
-BLADEROW_INLINE Conserved<T> face_flux(const Corners<T>& all, const Vector3<T>& area, T open, T sweep) {
+template <int Dim, bool Moving, bool Recoils, class T>
+BLADEROW_INLINE Conserved<T> face_flux(const Corners<T>& all, const Face<T>& face) {
   constexpr float mean = Dim == 3 ? 0.25F : 0.5F;
-  constexpr float share = mean * mean / 2;
-  T flow = dot(all.momentum, area);
-  if constexpr (Moving) flow = flow - all.density * sweep;
-  const T mass = T(share) * open * flow;
+  const T share = T(mean * mean / 2) * face.exists;
+  T flow = dot(all.momentum, face.area);
+  if constexpr (Moving) flow = flow - all.density * face.sweep;
+  T pressure = all.pressure;
+  if constexpr (Recoils) {
+    pressure = pressure + face.recoil * (T(1) - face.open) * flow * inverse_root(dot(face.area, face.area));
+  }
+  pressure = share * pressure;
+  const T mass = share * face.open * flow;
   const T carried = T(mean) * mass;
-  const T pressure = T(share) * all.pressure;
   T energy = carried * all.enthalpy;
-  if constexpr (Moving) energy = energy + pressure * sweep;
-  return {mass, carried * all.velocity + pressure * area, energy};
+  if constexpr (Moving) energy = energy + pressure * face.sweep;
+  return {mass, carried * all.velocity + pressure * face.area, energy};
 }
 
 /// The flux of one state along +x, per unit area.

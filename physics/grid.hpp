@@ -3,34 +3,54 @@
 #include "mesh/block.hpp"
 #include "physics/state.hpp"
 
-// Views of one block's arrays, wherever they live. A component has at most 2^31 entries and its own pointer,
-// so an int reaches every node.
+// Views of one block's arrays, wherever they live.
 namespace bladerow {
 
-/// Five arrays over the nodes. In 2D the z momentum is left alone.
-template <class Real>
-struct Field {
-  Real* of[5]{};
+/// Rows are padded to a multiple of this many entries, which is the widest vector.
+inline constexpr int row_alignment = 16;
 
+/// N numbers at each node. A run of row_alignment nodes keeps its first numbers together, then its second and so
+/// on: vectors and warps read whole runs, and one address reaches all N. Nodes are counted in an int.
+template <class Real, int N>
+struct Interleaved {
+  static constexpr int count = N;
+  Real* data = nullptr;
+
+  BLADEROW_INLINE Real& operator()(int at, int n) const {
+    const unsigned lane = static_cast<unsigned>(at) % row_alignment;
+    return (data + lane + static_cast<std::size_t>(static_cast<unsigned>(at) - lane) * N)[n * row_alignment];
+  }
+
+  /// Numbers n to n + 2. In 2D the last is taken as 0.
+  template <int Dim, class T>
+  BLADEROW_INLINE Vector3<T> vector(int at, int n) const {
+    return {number<T>(at, n), number<T>(at, n + 1), Dim == 3 ? number<T>(at, n + 2) : T(0)};
+  }
+
+  template <class T>
+  BLADEROW_INLINE T number(int at, int n) const {
+    return load_lanes<T>(&(*this)(at, n));
+  }
+};
+
+/// The conserved variables. In 2D the z momentum is left alone.
+template <class Real>
+struct Field : Interleaved<Real, 5> {
   template <int Dim = 3, class T = Real>
   BLADEROW_INLINE Conserved<T> load(int at) const {
-    return {load_lanes<T>(of[0] + at),
-            {load_lanes<T>(of[1] + at), load_lanes<T>(of[2] + at), Dim == 3 ? load_lanes<T>(of[3] + at) : T(0)},
-            load_lanes<T>(of[4] + at)};
+    return {this->template number<T>(at, 0), this->template vector<Dim, T>(at, 1), this->template number<T>(at, 4)};
   }
 
   template <int Dim = 3, class T>
   BLADEROW_INLINE void store(int at, const Conserved<T>& value) const {
-    store_lanes(of[0] + at, value.mass);
-    store_lanes(of[1] + at, value.momentum.x);
-    store_lanes(of[2] + at, value.momentum.y);
-    if constexpr (Dim == 3) store_lanes(of[3] + at, value.momentum.z);
-    store_lanes(of[4] + at, value.energy);
+    Real* const to = &(*this)(at, 0);
+    store_lanes(to, value.mass);
+    store_lanes(to + row_alignment, value.momentum.x);
+    store_lanes(to + 2 * row_alignment, value.momentum.y);
+    if constexpr (Dim == 3) store_lanes(to + 3 * row_alignment, value.momentum.z);
+    store_lanes(to + 4 * row_alignment, value.energy);
   }
 };
-
-/// Rows are padded to a multiple of this many entries, which is the widest vector.
-inline constexpr int row_alignment = 16;
 
 struct Layout {
   int ni = 0;
@@ -55,10 +75,9 @@ struct Grid : Layout {
   Real sine = 0;
   Real spin = 0;  ///< of the frame, in an annulus
 
-  /// face[axis][component] belongs to the face whose lowest corner is the node. Where there is no such face it
-  /// repeats the last one, which still gives a direction.
-  Real* face[3][3]{};
-  Real* edge[3]{};         ///< Edge::area of the edge that leaves the node along each axis; 0 if there is none
+  /// For each axis, the area vector of the face whose lowest corner is the node, and then Edge::area of the edge
+  /// that leaves it. A face that does not exist repeats the last one, for a direction; such an edge has no area.
+  Interleaved<Real, 12> areas;
   Real* volume = nullptr;  ///< of each node, only if the frame spins
   // The same at every j, so indexed by k * row + i.
   Real* sweep = nullptr;   ///< of the pitchwise faces, only if the frame moves
@@ -66,8 +85,11 @@ struct Grid : Layout {
 
   template <int Dim = 3, class T = Real>
   BLADEROW_INLINE Vector3<T> area(int axis, int node) const {
-    return {load_lanes<T>(face[axis][0] + node), load_lanes<T>(face[axis][1] + node),
-            Dim == 3 ? load_lanes<T>(face[axis][2] + node) : T(0)};
+    return areas.template vector<Dim, T>(node, 4 * axis);
+  }
+  template <class T = Real>
+  BLADEROW_INLINE T edge(int axis, int node) const {
+    return areas.template number<T>(node, 4 * axis + 3);
   }
 
   /// Whether a node's update needs its twin or a boundary condition, and so waits for the boundary pass.
@@ -77,9 +99,6 @@ struct Grid : Layout {
 
   /// Whether the pitchwise line through a node goes on to both sides of it.
   BLADEROW_INLINE bool inner_j(int i, int j, int k) const { return (j > 0 && j < nj - 1) || blade.twin(i, k); }
-
-  BLADEROW_INLINE bool on_endwall(int k) const { return nk > 1 && (k == 0 || k == nk - 1); }
-  BLADEROW_INLINE bool on_wall(int i, int j, int k) const { return on_endwall(k) || !inner_j(i, j, k); }
 
   BLADEROW_INLINE bool wall_j(int i, int j, int k) const {
     return (j == 0 || j == nj - 1) && blade.wall_face(i, k);
@@ -102,7 +121,7 @@ struct Grid : Layout {
   }
 };
 
-/// Fills Grid::edge from the faces.
+/// Fills in the edges' areas from the faces'.
 template <class Real>
 struct EdgeAreas {
   Grid<Real> grid;
@@ -122,7 +141,7 @@ struct EdgeAreas {
         }
         if (exists) sum += norm(grid.area(axis, grid.at(node[0], node[1], node[2])));
       }
-      grid.edge[axis][grid.at(i, j, k)] = sum / static_cast<Real>(1 << axes);
+      grid.areas(grid.at(i, j, k), 4 * axis + 3) = sum / static_cast<Real>(1 << axes);
     }
   }
 };

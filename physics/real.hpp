@@ -29,7 +29,8 @@ BLADEROW_INLINE T smaller(T a, T b) {
 
 template <class T>
 BLADEROW_INLINE T bounded(T value, T low, T high) {
-  return value < low ? low : (value > high ? high : value);
+  const T capped = value > high ? high : value;
+  return capped < low ? low : capped;
 }
 
 template <std::floating_point T>

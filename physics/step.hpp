@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "physics/dissipation.hpp"
 #include "physics/grid.hpp"
 
@@ -13,11 +15,8 @@ enum class Forcing { none, set, add };
 /// What a step leaves in the history: its change, for Scree, or its residual, for a coarser mesh.
 enum class Keep { change, residual };
 
-/// A wall node's one-sided differences are stiffer than central ones, so it takes a shorter step.
-inline constexpr float wall_weight = 1.5F;
-
 /// One step of one block. An interior pass updates most nodes. For those that Grid::deferred names it leaves
-/// the residual in `to` and `weight`, and a boundary pass finishes them.
+/// the residual in `to` and its pace in `pace`, and a boundary pass finishes them.
 template <class Real>
 struct Step {
   Grid<Real> grid;
@@ -28,28 +27,41 @@ struct Step {
   Field<Real> to;
   Field<Real> history;
   Field<Real> forcing;
-  Real* weight = nullptr;
+  Real* pace = nullptr;
   bool scree = true;         ///< whether the history holds the last step's change
   bool change_only = false;  ///< leave the change in `to`, for the classic scheme to limit and apply
   Forcing forced = Forcing::none;
   Keep keep = Keep::change;
+
+  /// Whether this is an ordinary step of the accurate scheme on the finest mesh.
+  bool plain() const {
+    return !change_only && forced == Forcing::none && keep == Keep::change && dissipation.recoil == 0;
+  }
+  BLADEROW_INLINE Real recoil(int index) const { return index == 0 ? -dissipation.recoil : dissipation.recoil; }
 };
 
-/// The preconditioned change that a residual makes in one local time step.
+/// A node's volume over its time step at a CFL number of 1. Taking the root of a sum of squares follows the
+/// spectrum of cell-vertex differences closely, and gives wall nodes the shorter step that they need.
+template <class T>
+BLADEROW_INLINE T pace_of(const Residual<T>& sum) {
+  return root(T(0.5F) * sum.weight);
+}
+
+/// The preconditioned change that a net inflow makes in one local time step.
 template <class T, class Real>
-BLADEROW_INLINE Conserved<T> local_change(const Step<Real>& step, const Node<T>& node, const Residual<T>& sum) {
-  const Conserved<T> change = (T(2 * step.cfl) * inverse(sum.weight)) * sum.net;
+BLADEROW_INLINE Conserved<T> local_change(const Step<Real>& step, const Node<T>& node, const Conserved<T>& net, T pace) {
+  const Conserved<T> change = (T(step.cfl) * inverse(pace)) * net;
   const T held_back = T(step.gas.slowing - 1) * pressure_change(step.gas, node, change) *
                       inverse(sound_speed_squared(step.gas, node));
   return change + Conserved<T>{held_back, held_back * node.velocity, held_back * node.enthalpy};
 }
 
 /// Scree: twice this step's change less the last step's.
-template <class T, class Real>
+template <bool Plain = false, class T, class Real>
 BLADEROW_INLINE Conserved<T> advanced(const Step<Real>& step, const Conserved<T>& state,
                                       const Conserved<T>& change, const Conserved<T>& previous) {
   const Conserved<T> applied = T(step.scree ? Real(2) : Real(1)) * change - previous;
-  return T(step.change_only ? Real(0) : Real(1)) * state + applied;
+  return !Plain && step.change_only ? applied : state + applied;
 }
 
 template <int Dim, class T, class Real>
@@ -57,32 +69,33 @@ BLADEROW_INLINE Conserved<T> previous_change(const Step<Real>& step, int at) {
   return step.scree ? step.history.template load<Dim, T>(at) : Conserved<T>{};
 }
 
-/// The end of the interior pass at one node, whose fluxes add up to `sum`.
-template <int Dim, bool Moving, class T, class Real, class Mask>
+/// The end of the interior pass at one node, whose fluxes add up to `sum`. `Plain` promises Step::plain().
+template <int Dim, bool Moving, bool Plain = false, class T, class Real, class Mask>
 BLADEROW_INLINE void finish_node(const Step<Real>& step, int at, const Conserved<T>& state, const Node<T>& node,
-                                 const Conserved<T>& previous, Residual<T> sum, Mask on_wall, Mask deferred) {
-  sum.weight = choose(on_wall, T(wall_weight) * sum.weight, sum.weight);
+                                 const Conserved<T>& previous, Residual<T> sum, Mask deferred) {
   if (Moving && step.grid.volume != nullptr) {
     // The axes turn with the blades.
     const T turning = T(step.grid.spin) * load_lanes<T>(step.grid.volume + at);
     sum.net.momentum.y = sum.net.momentum.y + turning * state.momentum.z;
     sum.net.momentum.z = sum.net.momentum.z - turning * state.momentum.y;
   }
-  if (step.forced != Forcing::none) {
+  if (!Plain && step.forced != Forcing::none) {
     const Conserved<T> forcing = step.forcing.template load<Dim, T>(at);
     if (step.forced == Forcing::set) step.forcing.template store<Dim>(at, forcing - sum.net);
     sum.net = step.forced == Forcing::set ? forcing : sum.net + forcing;
   }
-  const Conserved<T> change = local_change(step, node, sum);
-  Conserved<T> next = advanced(step, state, change, previous);
-  Conserved<T> kept = choose(step.keep == Keep::change, change, sum.net);
-  if (any_lane(deferred)) {
-    next = choose(deferred, sum.net, next);
-    kept = choose(deferred, previous, kept);
-    store_lanes(step.weight + at, sum.weight);
+  const T pace = pace_of(sum);
+  const Conserved<T> change = local_change(step, node, sum.net, pace);
+  const Conserved<T> next = advanced<Plain>(step, state, change, previous);
+  const Conserved<T> kept = choose(Plain || step.keep == Keep::change, change, sum.net);
+  if constexpr (std::is_same_v<Mask, bool>) {
+    step.to.template store<Dim>(at, choose(deferred, sum.net, next));
+    if (!deferred) step.history.template store<Dim>(at, kept);
+  } else {
+    step.to.template store<Dim>(at, any_lane(deferred) ? choose(deferred, sum.net, next) : next);
+    step.history.template store<Dim>(at, any_lane(deferred) ? choose(deferred, previous, kept) : kept);
   }
-  step.to.template store<Dim>(at, next);
-  step.history.template store<Dim>(at, kept);
+  if (any_lane(deferred)) store_lanes(step.pace + at, pace);
 }
 
 /// For the residual monitor: the square of a node's last change, or NaN if its state is no gas.

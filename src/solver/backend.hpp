@@ -15,6 +15,7 @@ struct Problem {
   const Case* setup = nullptr;
   std::vector<Level> levels;
   double eddy_viscosity = 0;  ///< spanwise, over the inlet's stagnation sound speed
+  double tip_mixing = 0;      ///< the same near a tip gap, per metre of gap
   int rank = 0;               ///< of this process among those that share the mesh
   int ranks = 1;
 

@@ -6,6 +6,7 @@
 #include "mesh/metrics.hpp"
 
 namespace bladerow {
+double knob(const char*, double);
 namespace {
 
 constexpr std::size_t worth_threads = 20000;
@@ -50,28 +51,21 @@ void add_end(EndGeometry& ends, const Block& pair, int end, double speed) {
 }  // namespace
 
 template <class Real>
-std::vector<Real> face_areas(const Block& block, int axis) {
+void face_row(const Block& block, int j, int k, const Interleaved<Real, 12>& areas, int at) {
   const Layout layout(block.shape);
-  const std::size_t entries = layout.entries();
-  std::vector<Real> areas(3 * entries);
-  const auto last = [&](int count, int along) { return std::max(along == axis ? count - 1 : count - 2, 0); };
-#pragma omp parallel for collapse(2) if (entries > worth_threads)
-  for (int k = 0; k < layout.nk; ++k) {
-    for (int j = 0; j < layout.nj; ++j) {
-      for (int i = 0; i < layout.row; ++i) {
-        const Vec3 area = face_area(block, static_cast<Axis>(axis), std::min(i, last(layout.ni, 0)),
-                                    std::min(j, last(layout.nj, 1)), std::min(k, last(layout.nk, 2)));
-        const std::size_t at = layout.at(i, j, k);
-        areas[at] = static_cast<Real>(area.x);
-        areas[entries + at] = static_cast<Real>(area.y);
-        areas[2 * entries + at] = static_cast<Real>(area.z);
-      }
+  for (int axis = 0; axis < (block.two_dimensional() ? 2 : 3); ++axis) {
+    const auto last = [&](int count, int along) { return std::max(along == axis ? count - 1 : count - 2, 0); };
+    for (int i = 0; i < layout.row; ++i) {
+      const Vec3 area = face_area(block, static_cast<Axis>(axis), std::min(i, last(layout.ni, 0)),
+                                  std::min(j, last(layout.nj, 1)), std::min(k, last(layout.nk, 2)));
+      areas(at + i, 4 * axis) = static_cast<Real>(area.x);
+      areas(at + i, 4 * axis + 1) = static_cast<Real>(area.y);
+      areas(at + i, 4 * axis + 2) = static_cast<Real>(area.z);
     }
   }
-  return areas;
 }
-template std::vector<float> face_areas(const Block&, int);
-template std::vector<double> face_areas(const Block&, int);
+template void face_row(const Block&, int, int, const Interleaved<float, 12>&, int);
+template void face_row(const Block&, int, int, const Interleaved<double, 12>&, int);
 
 template <class Real>
 std::vector<Real> node_volumes(const Block& block) {
@@ -128,14 +122,19 @@ std::vector<double> face_sweeps(const Block& block, double speed) {
   return sweeps;
 }
 
-std::vector<double> edge_mixing(const Block& block, double eddy_viscosity) {
+std::vector<double> edge_mixing(const Block& block, double eddy_viscosity, double tip_mixing) {
   const Layout layout(block.shape);
   std::vector<double> mixing(static_cast<std::size_t>(layout.row) * layout.nk);
   for (int k = 0; k < layout.nk - 1; ++k) {
     for (int i = 0; i < layout.ni; ++i) {
-      const Vec3& from = block.at(i, 0, k);
-      const Vec3& to = block.at(i, 0, k + 1);
-      mixing[k * layout.row + i] = eddy_viscosity / (block.annular ? radius_of(to) - radius_of(from) : to.z - from.z);
+      const auto height = [&](int n) { return block.annular ? radius_of(block.at(i, 0, n)) : block.at(i, 0, n).z; };
+      double viscosity = eddy_viscosity;
+      if (block.blade.tip < layout.nk - 1) {
+        const double gap = height(layout.nk - 1) - height(block.blade.tip);
+        const double depth = (height(layout.nk - 1) - (height(k) + height(k + 1)) / 2) / (knob("LT", 15) * gap);
+        viscosity += tip_mixing * gap * std::exp(-depth * depth);
+      }
+      mixing[k * layout.row + i] = viscosity / (height(k + 1) - height(k));
     }
   }
   return mixing;

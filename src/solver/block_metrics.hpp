@@ -9,9 +9,9 @@
 // The geometry that a backend needs, computed on the host in double precision.
 namespace bladerow {
 
-/// The three components of Grid::face for one axis, one after another, each of Layout::entries.
+/// Puts the faces of Grid::areas for row (j, k), padding included, into `areas` from node `at`.
 template <class Real>
-std::vector<Real> face_areas(const Block& block, int axis);
+void face_row(const Block& block, int j, int k, const Interleaved<Real, 12>& areas, int at);
 
 /// Grid::volume.
 template <class Real>
@@ -20,8 +20,8 @@ std::vector<Real> node_volumes(const Block& block);
 /// Grid::sweep, with speeds over `speed`.
 std::vector<double> face_sweeps(const Block& block, double speed);
 
-/// Grid::mixing.
-std::vector<double> edge_mixing(const Block& block, double eddy_viscosity);
+/// Grid::mixing. Near a tip gap the eddy viscosity gains `tip_mixing` times the gap.
+std::vector<double> edge_mixing(const Block& block, double eddy_viscosity, double tip_mixing);
 
 /// Both ends of a whole row, numbered as in Ends, Planes and UpdateLines.
 struct EndGeometry {

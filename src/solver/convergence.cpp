@@ -68,7 +68,7 @@ HistorySample make_sample(const Problem& problem, const Settings& settings, cons
   HistorySample sample;
   sample.residual = reading.change / (settings.cfl * std::min(mach, 1.0));
   sample.mass_flow_in = in.of[Integral::mass_flux] * unit * passages(rows.front().finest->frame);
-  sample.mass_flow_out = out.of[Integral::mass_flux] * unit * passages(rows.back().finest->frame);
+  sample.mass_flow_out = out.of[Integral::mass_flux] * unit * passages(rows.front().finest->frame) * rows.front().finest->frame.pitch / rows.back().finest->frame.pitch;
   sample.exit_angle =
       std::atan2(out.of[Integral::mass_v], std::hypot(out.of[Integral::mass_u], out.of[Integral::mass_w])) / degree;
   sample.total_pressure_ratio = total_out / total_in;

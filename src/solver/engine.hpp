@@ -74,12 +74,12 @@ class Engine final : public Backend {
     const int key = static_cast<int>(known - recipes_.begin());
     if (known == recipes_.end()) recipes_.push_back(recipe);
     for (const long last = steps_ + steps; steps_ < last;) {
-      const bool whole = steps_ % steps_per_cycle == 0 && last - steps_ >= steps_per_cycle && steps_ > 0;
+      const bool whole = steps_ % cycle() == 0 && last - steps_ >= cycle() && steps_ > 0;
       if (whole && problem_.ranks == 1) {
         executor_.repeat(key, [&] {
-          for (int n = 0; n < steps_per_cycle; ++n) top_step(settings, steps_ + n);
+          for (int n = 0; n < cycle(); ++n) top_step(settings, steps_ + n);
         });
-        steps_ += steps_per_cycle;
+        steps_ += cycle();
       } else {
         top_step(settings, steps_++);
       }
@@ -149,11 +149,12 @@ class Engine final : public Backend {
   }
 
   bool has_coarser(int level) const { return level + 1 < static_cast<int>(levels_.size()); }
+  int cycle() const { return has_coarser(top_) ? steps_per_cycle : steps_per_single_mesh_cycle; }
   bool scree_at(long step) const { return has_coarser(top_) ? step % steps_per_cycle > 0 : step > 0; }
   bool uses_history() const { return scree_at(steps_); }
 
   void top_step(const Settings& settings, long step) {
-    const long place = step % steps_per_cycle;
+    const long place = step % cycle();
     if (place == 0) update_lines(settings);
     take_step(settings, top_, scree_at(step), Forcing::none, Keep::change);
     if (place == steps_per_cycle - 1 && has_coarser(top_)) correct(settings, top_);
@@ -198,21 +199,21 @@ class Engine final : public Backend {
 
   void take_step(const Settings& settings, int level, bool scree, Forcing forced, Keep keep) {
     Stage& stage = levels_[level];
-    const Settings::Smoothing& rule = forced == Forcing::none ? settings.fine : settings.coarse;
+    const Dissipation<double>& rule = forced == Forcing::none ? settings.fine : settings.coarse;
     const auto real = [](double value) { return static_cast<Real>(value); };
     for (std::size_t n = 0; n < stage.rows.size(); ++n) {
       const Row& row = stage.rows[n];
       const Field<Real>& next = row.state[1 - stage.now];
       const Step<Real> step{.grid = row.grid,
                             .gas = gas<Real>(settings),
-                            .dissipation = {real(rule.shock), real(rule.threshold), real(rule.least_second),
-                                            real(rule.fourth), real(rule.least_shear), real(rule.least_acoustic)},
+                            .dissipation = {real(rule.shock), real(rule.shear), real(rule.threshold), real(rule.least_second), real(rule.fourth),
+ real(rule.least_convected), real(rule.least_acoustic), real(rule.floor_rise), real(rule.stiffness), real(rule.recoil)},
                             .cfl = real(forced == Forcing::none ? settings.cfl : settings.coarse_cfl),
                             .from = row.state[stage.now],
                             .to = settings.classic ? row.forcing : next,
                             .history = row.history,
                             .forcing = row.forcing,
-                            .weight = row.weight,
+                            .pace = row.pace,
                             .scree = scree,
                             .change_only = settings.classic,
                             .forced = forced,

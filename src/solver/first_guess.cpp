@@ -166,8 +166,7 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
 
 BlockFlow FirstGuess::flow(std::size_t row, const Block& slab) const {
   const Shape shape = slab.shape;
-  BlockFlow flow;
-  for (std::vector<double>& values : flow) values.resize(shape.nodes());
+  BlockFlow flow = zero_flow(shape.nodes());
 #pragma omp parallel for if (shape.nodes() > 50000)
   for (int i = 0; i < shape.ni; ++i) {
     const std::vector<double> spans = span_fractions(slab, i);

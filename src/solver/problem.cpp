@@ -7,11 +7,11 @@ double knob(const char* name, double value);
 
 Problem make_problem(const Case& setup, const std::vector<RowMesh>& rows, const FirstGuess& guess, int rank,
                      int ranks) {
-  const int levels = setup.solver.scheme == Scheme::classic ? 1 : setup.solver.levels.value_or(knob("LV", 16));
+  const int levels = setup.solver.scheme == Scheme::classic ? 1 : setup.solver.levels.value_or(knob("LV", 4));
   const RowMesh& first = rows.front();
   const double span = norm(first.point(0, 0, first.frame.shape.nk - 1) - first.point(0, 0, 0));
   const double viscosity = setup.solver.spanwise_mixing * span * displacement_flow(setup, guess.inlet_pressure_ratio());
-  return {&setup, make_levels(rows, levels), viscosity, rank, ranks};
+  return {&setup, make_levels(rows, levels), viscosity, setup.solver.spanwise_mixing * knob("CT", 2) * guess.largest_mach(), rank, ranks};
 }
 
 std::vector<RowState> guessed_state(const Problem& problem, const FirstGuess& guess, int level) {

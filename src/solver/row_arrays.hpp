@@ -21,7 +21,7 @@ class RowArrays {
   Field<Real> history;
   Field<Real> forcing;  ///< on coarse levels; the classic scheme's scratch on the finest
   Field<Real> start;
-  Real* weight = nullptr;
+  Real* pace = nullptr;
   UpdateLines<Real> lines;  ///< all but what changes from step to step
   Transfer to_coarser;
 
@@ -29,11 +29,11 @@ class RowArrays {
   RowArrays(Executor& executor, const Problem& problem, int level, std::size_t row, LineSums* sums)
       : slab(problem.slab(level, row)), executor_(&executor) {
     const double speed = Scales(*problem.setup).speed;
-    make_grid(problem.block(level, row), speed, problem.eddy_viscosity);
+    make_grid(problem.block(level, row), speed, problem.eddy_viscosity, problem.tip_mixing);
     state[0] = make_field(grid.entries());
     state[1] = make_field(grid.entries());
     history = make_field(grid.entries());
-    weight = make<Real>(grid.entries());
+    pace = make<Real>(grid.entries());
     if (level > 0 || problem.setup->solver.scheme == Scheme::classic) forcing = make_field(grid.entries());
     if (level > 0) start = make_field(grid.entries());
     make_lines(problem, problem.levels[level][row], speed, sums);
@@ -49,7 +49,7 @@ class RowArrays {
   /// Wipes out all trace of an earlier flow, even in the padding.
   void clear() const {
     for (const Field<Real>& field : {state[0], state[1], history, forcing, start}) {
-      if (field.of[0] != nullptr) executor_->clear(field.of[0], 5 * (field.of[1] - field.of[0]) * sizeof(Real));
+      if (field.data != nullptr) executor_->clear(field.data, 5 * grid.entries() * sizeof(Real));
     }
   }
 
@@ -75,13 +75,9 @@ class RowArrays {
     return copy;
   }
 
-  Field<Real> make_field(std::size_t entries) const {
-    const std::size_t apart = entries + row_alignment;  // so that like entries do not share a cache set
-    Real* all = make<Real>(5 * apart);
-    return {{all, all + apart, all + 2 * apart, all + 3 * apart, all + 4 * apart}};
-  }
+  Field<Real> make_field(std::size_t entries) const { return {{make<Real>(5 * entries)}}; }
 
-  void make_grid(const Block& block, double speed, double eddy_viscosity) {
+  void make_grid(const Block& block, double speed, double eddy_viscosity, double tip_mixing) {
     static_cast<Layout&>(grid) = Layout(block.shape);
     grid.blade = block.blade;
     if (block.annular) {
@@ -89,21 +85,18 @@ class RowArrays {
       grid.sine = static_cast<Real>(std::sin(block.pitch));
       grid.spin = static_cast<Real>(block.speed / speed);
     }
-    for (int axis = 0; axis < (block.two_dimensional() ? 2 : 3); ++axis) {
-      Real* all = make_copy<Real>(face_areas<Real>(block, axis));
-      for (int n = 0; n < 3; ++n) grid.face[axis][n] = all + n * grid.entries();
-      grid.edge[axis] = make<Real>(grid.entries());
-    }
+    grid.areas.data = make<Real>(grid.areas.count * grid.entries());
+    send(grid.areas, grid, [&](const Interleaved<Real, 12>& part, int at, int j, int k) { face_row(block, j, k, part, at); });
     executor_->each(grid.shape(), EdgeAreas<Real>{grid});
     if (block.speed != 0) grid.sweep = make_copy<Real>(face_sweeps(block, speed));
     if (block.speed != 0 && block.annular) grid.volume = make_copy<Real>(node_volumes<Real>(block));
-    grid.mixing = make_copy<Real>(edge_mixing(block, eddy_viscosity));
+    grid.mixing = make_copy<Real>(edge_mixing(block, eddy_viscosity, tip_mixing));
   }
 
   void make_lines(const Problem& problem, const LevelRow& row, double speed, LineSums* sums) {
     const EndGeometry ends = end_geometry(row, speed);
     lines.planes = {.layout = grid,
-                    .ends = {make_field(ends.area.size()), make_copy<Real>(ends.area)},
+                    .ends = {make_field(end_layout().entries()), make_copy<Real>(ends.area)},
                     .pitchwise = make_copy<Vec2>(ends.pitchwise),
                     .handedness = row.finest->frame.annular ? -1.0 : 1.0,
                     .places = make_copy<LinePlace>(ends.places),
@@ -129,34 +122,52 @@ class RowArrays {
     }
   }
 
-  /// The ends' nodes as one unpadded row.
-  Layout end_layout() const {
-    Layout layout({2 * grid.nj * grid.nk, 1, 1});
-    layout.row = layout.ni;
-    return layout;
+  /// The ends' nodes as one row.
+  Layout end_layout() const { return Layout({2 * grid.nj * grid.nk, 1, 1}); }
+
+  /// Large arrays pass through a buffer of this many nodes, a few planes at a time.
+  static int planes_at_once(const Layout& layout) { return std::clamp((1 << 19) / layout.plane(), 1, layout.nk); }
+
+  /// Calls row(part, at, j, k) for some planes' rows, where `at` is the row's start in `part`.
+  template <int N, class Row>
+  static void for_rows(const Interleaved<Real, N>& part, const Layout& layout, int first, int count, const Row& row) {
+#pragma omp parallel for if (count * layout.plane() > 20000)
+    for (int line = 0; line < count * layout.nj; ++line) row(part, line * layout.row, line % layout.nj, first + line / layout.nj);
   }
 
-  void upload(const Field<Real>& field, const BlockFlow& flow, const Layout& layout) const {
-    std::vector<Real> padded(layout.entries());
-    for (int n = 0; n < 5; ++n) {
-#pragma omp parallel for if (padded.size() > 100000)
-      for (std::ptrdiff_t line = 0; line < layout.nj * layout.nk; ++line) {
-        std::copy_n(&flow[n][line * layout.ni], layout.ni, &padded[line * layout.row]);
-      }
-      executor_->upload(field.of[n], padded.data(), padded.size() * sizeof(Real));
+  template <int N, class Row>
+  void send(const Interleaved<Real, N>& to, const Layout& layout, const Row& fill) const {
+    const std::size_t plane = static_cast<std::size_t>(N) * layout.plane();
+    std::vector<Real> buffer(plane * planes_at_once(layout));
+    for (int k = 0; k < layout.nk; k += planes_at_once(layout)) {
+      const int count = std::min(planes_at_once(layout), layout.nk - k);
+      for_rows(Interleaved<Real, N>{buffer.data()}, layout, k, count, fill);
+      executor_->upload(to.data + k * plane, buffer.data(), count * plane * sizeof(Real));
     }
   }
 
-  BlockFlow download(const Field<Real>& field, const Layout& layout) const {
-    std::vector<Real> padded(layout.entries());
-    BlockFlow flow;
-    for (int n = 0; n < 5; ++n) {
-      executor_->download(padded.data(), field.of[n], padded.size() * sizeof(Real));
-      flow[n].resize(layout.shape().nodes());
-#pragma omp parallel for if (padded.size() > 100000)
-      for (std::ptrdiff_t line = 0; line < layout.nj * layout.nk; ++line) {
-        std::copy_n(&padded[line * layout.row], layout.ni, &flow[n][line * layout.ni]);
+  void upload(const Field<Real>& field, const BlockFlow& flow, const Layout& layout) const {
+    send(field, layout, [&](const Interleaved<Real, 5>& part, int at, int j, int k) {
+      for (int n = 0; n < 5; ++n) {
+        const double* from = &flow[n][layout.shape().index(0, j, k)];
+        for (int i = 0; i < layout.ni; ++i) part(at + i, n) = static_cast<Real>(from[i]);
       }
+    });
+  }
+
+  BlockFlow download(const Field<Real>& field, const Layout& layout) const {
+    BlockFlow flow = zero_flow(layout.shape().nodes());
+    const std::size_t plane = std::size_t{5} * layout.plane();
+    std::vector<Real> buffer(plane * planes_at_once(layout));
+    for (int first = 0; first < layout.nk; first += planes_at_once(layout)) {
+      const int count = std::min(planes_at_once(layout), layout.nk - first);
+      executor_->download(buffer.data(), field.data + first * plane, count * plane * sizeof(Real));
+      for_rows(Interleaved<Real, 5>{buffer.data()}, layout, first, count, [&](const auto& part, int at, int j, int k) {
+        for (int n = 0; n < 5; ++n) {
+          double* to = &flow[n][layout.shape().index(0, j, k)];
+          for (int i = 0; i < layout.ni; ++i) to[i] = part(at + i, n);
+        }
+      });
     }
     return flow;
   }

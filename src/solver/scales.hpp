@@ -30,6 +30,13 @@ struct Scales {
   }
 };
 
+inline BlockFlow zero_flow(std::size_t nodes) {
+  BlockFlow flow;
+#pragma omp parallel for if (nodes > 100000)
+  for (std::size_t n = 0; n < flow.size(); ++n) flow[n].resize(nodes);
+  return flow;
+}
+
 inline Conserved<double> get_state(const BlockFlow& flow, std::size_t node) {
   return {flow[0][node], {flow[1][node], flow[2][node], flow[3][node]}, flow[4][node]};
 }

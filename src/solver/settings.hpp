@@ -2,6 +2,7 @@
 
 #include "bc/outlet.hpp"
 #include "io/case.hpp"
+#include "physics/dissipation.hpp"
 
 namespace bladerow {
 
@@ -9,23 +10,16 @@ namespace bladerow {
 /// divides 100, so that a run of a round number of steps ends on a cycle's end.
 inline constexpr int steps_per_cycle = 4;
 
+/// With one mesh, waves cross so slowly that the boundary conditions need to move only this often.
+inline constexpr int steps_per_single_mesh_cycle = 20;
+
 /// The numbers that fix what a step does. docs/numerics.md gives the reasons for the defaults.
 struct Settings {
-  struct Smoothing {
-    double shock = 0;
-    double threshold = 0;
-    double least_second = 0;
-    double fourth = 0;
-    double least_shear = 1;
-    double least_acoustic = 1;
-    friend bool operator==(const Smoothing&, const Smoothing&) = default;
-  };
-
   bool classic = false;
   double cfl = 0;
   double slowing = 1;
-  Smoothing fine;  ///< as in Dissipation
-  Smoothing coarse;
+  Dissipation<double> fine;
+  Dissipation<double> coarse;
   double coarse_cfl = 0;
   int forks = 0;
   int coarse_steps = 0;

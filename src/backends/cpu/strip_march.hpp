@@ -113,7 +113,7 @@ class StripMarch {
       Real* faces = kept(k_faces + 5 * (k & 1), j);
       for (int i = 0; i < grid.ni; i += T::lanes) {
         const Corners<T> all = (at(near + i) + at(far + i)) + (at(near + i + 1) + at(far + i + 1));
-        put(faces + i, face_flux<3, false>(all, area(2, grid.at(i, j, k)), open, T(0)));
+        put(faces + i, face_flux<3, false, true>(all, {area(2, grid.at(i, j, k)), open, T(0), T(step_.recoil(k))}));
       }
     }
   }
@@ -124,8 +124,9 @@ class StripMarch {
     const Real* high = node_row(j, k + 1) + i;
     Corners<T> all = at(low) + at(low + 1);
     if constexpr (Dim == 3) all = all + (at(high) + at(high + 1));
-    const T open = j == 0 || j == step_.grid.nj - 1 ? T::load(spare(flag_a) + i) : T(1);
-    return face_flux<Dim, Moving>(all, area(1, step_.grid.at(i, j, k)), open, sweep(i, k));
+    const Vector3<T> face = area(1, step_.grid.at(i, j, k));
+    if (j > 0 && j < step_.grid.nj - 1) return face_flux<Dim, Moving, false>(all, {face, T(1), sweep(i, k)});
+    return face_flux<Dim, Moving, true>(all, {face, T::load(spare(flag_a) + i), sweep(i, k), T(step_.recoil(j))});
   }
 
   /// The residuals of the cells between planes k and k + 1; zero where there are none.
@@ -151,7 +152,7 @@ class StripMarch {
       for (int i = 0; i < grid.ni; i += T::lanes) {
         Corners<T> all = at(node_row(j, k) + i) + at(node_row(j + 1, k) + i);
         if constexpr (Dim == 3) all = all + (at(node_row(j, k + 1) + i) + at(node_row(j + 1, k + 1) + i));
-        put(across_i + i, face_flux<Dim, false>(all, area(0, grid.at(i, j, k)), T(1), T(0)));
+        put(across_i + i, face_flux<Dim, false, false>(all, {area(0, grid.at(i, j, k))}));
       }
       Real* sum = kept(cells + 5 * (k & 1), j);
       const Real* below = kept(k_faces + 5 * (k & 1), j);
@@ -180,9 +181,9 @@ class StripMarch {
 
   void span_edges(int j, int k, Real* row) {
     const Grid<Real>& grid = step_.grid;
-    pass_edges(row, k >= 0 && k < grid.nk - 1, [&](int i) __attribute__((always_inline)) {
+    pass_edges(row, k >= 0 && k < grid.nk - 1, [&](int i) BLADEROW_LAMBDA {
       const int index = grid.at(i, j, k);
-      const Edge<T> edge{area(2, index), T::load(grid.edge[2] + index), T(k > 0 ? 1 : 0), T(k < grid.nk - 2 ? 1 : 0),
+      const Edge<T> edge{area(2, index), grid.template edge<T>(2, index), T(k > 0 ? 1 : 0), T(k < grid.nk - 2 ? 1 : 0),
                          T(0), T::load(grid.mixing + k * grid.row + i)};
       return edge_flux<false, true>(step_.gas, step_.dissipation, node(node_row(j, k - 1) + i), node(node_row(j, k) + i),
                                     node(node_row(j, k + 1) + i), node(node_row(j, k + 2) + i), edge);
@@ -191,10 +192,10 @@ class StripMarch {
 
   void pitch_edges(int j, int k) {
     const Grid<Real>& grid = step_.grid;
-    pass_edges(spare(j_flux), j >= 0 && j < grid.nj - 1, [&](int i) __attribute__((always_inline)) {
+    pass_edges(spare(j_flux), j >= 0 && j < grid.nj - 1, [&](int i) BLADEROW_LAMBDA {
       const int index = grid.at(i, j, k);
       const T twin = T::load(spare(flag_b) + i);
-      const Edge<T> edge{area(1, index), T::load(grid.edge[1] + index), j == 0 ? twin : T(1),
+      const Edge<T> edge{area(1, index), grid.template edge<T>(1, index), j == 0 ? twin : T(1),
                          j == grid.nj - 2 ? twin : T(1), sweep(i, k), T(0)};
       return edge_flux<Moving, false>(step_.gas, step_.dissipation, node(node_row(j - 1, k) + i), node(node_row(j, k) + i),
                                       node(node_row(j + 1, k) + i), node(node_row(j + 2, k) + i), edge);
@@ -209,12 +210,12 @@ class StripMarch {
     clear_margins(flux, 6);
     for (int i = 0; i < grid.ni; i += T::lanes) {
       const int index = grid.at(i, j, k);
-      const Edge<T> edge{area(0, index), T::load(grid.edge[0] + index), T::load(spare(inner) + i),
+      const Edge<T> edge{area(0, index), grid.template edge<T>(0, index), T::load(spare(inner) + i),
                          T::load(spare(inner) + i + 1), T(0), T(0)};
       put(flux + i, edge_flux<false, false>(step_.gas, step_.dissipation, node(row + i - 1), node(row + i),
                                             node(row + i + 1), node(row + i + 2), edge));
     }
-    const auto layer = [&](int parity, int i) __attribute__((always_inline)) {
+    const auto layer = [&](int parity, int i) BLADEROW_LAMBDA {
       const Real* near = kept(cells + 5 * parity, j - 1) + i;
       const Real* far = kept(cells + 5 * parity, j) + i;
       return (five(near - 1) + five(near)) + (five(far - 1) + five(far));
@@ -241,11 +242,10 @@ class StripMarch {
       for (int i = 0; i < grid.ni; i += T::lanes) {
         const int index = grid.at(i, j, k);
         const T deferred = T(1) - T::load(spare(inner) + i) + (side ? T::load(spare(flag_b) + i) : T(0));
-        const T wall = side && !grid.on_endwall(k) ? T(1) - T::load(spare(flag_b) + i) : T(grid.on_endwall(k) ? 1 : 0);
         const bool last = i + T::lanes >= grid.ni;
         finish_node<Dim, Moving>(step_, index, step_.from.template load<Dim, T>(index), node(node_row(j, k) + i),
                                  previous_change<Dim, T>(step_, index), six(spare(sums) + i),
-                                 wall.nonzero(true), deferred.nonzero(side || i == 0 || last));
+                                 deferred.nonzero(side || i == 0 || last));
       }
       // The padding stays at rest.
       for (int i = grid.ni; i % T::lanes != 0; ++i) step_.to.store(grid.at(i, j, k), Conserved<Real>{});

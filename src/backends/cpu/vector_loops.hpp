@@ -17,17 +17,12 @@ void interior_strip(const Step<Real>& step, Strip strip, Real* scratch) {
   StripMarch<Real, Bytes, 2, false>(step, strip, scratch).run();
 }
 
-template <class Real>
-BLADEROW_INLINE Field<Real> scratch_field(Real* scratch, int row) {
-  return {{scratch, scratch + row, scratch + 2 * row, scratch + 3 * row, scratch + 4 * row}};
-}
-
 /// Sums along j and k in packs, which leaves little to do along i.
 template <class Real, int Bytes>
 void restrict_row(const Restrict<Real>& op, int j, int k, Real* scratch) {
   using T = Pack<Real, Bytes>;
   const Transfer& map = op.map;
-  const Field<Real> line = scratch_field(scratch, map.fine.row);
+  const Field<Real> line{{scratch}};
   for (int i = 0; i < map.fine.ni; i += T::lanes) line.store(i, Conserved<T>{});
   for (int n = 0; n < 9; ++n) {
     const Real weight = map.axis[1].share<Real>(j, n % 3 - 1) * map.axis[2].share<Real>(k, n / 3 - 1);
@@ -51,22 +46,23 @@ template <class Real, int Bytes>
 void prolong_row(const Prolong<Real>& op, int j, int k, Real* scratch) {
   using T = Pack<Real, Bytes>;
   const Transfer& map = op.map;
-  const auto start = [&](const int* along_j, const int* along_k) __attribute__((always_inline)) {
+  const auto start = [&](const int* along_j, const int* along_k) BLADEROW_LAMBDA {
     return map.coarse.at(0, along_j[j], along_k[k]);
   };
   const int corners[4] = {start(map.axis[1].below, map.axis[2].below), start(map.axis[1].above, map.axis[2].below),
                           start(map.axis[1].below, map.axis[2].above), start(map.axis[1].above, map.axis[2].above)};
   for (int n = 0; n < 5; ++n) {
-    const Real* coarse = op.coarse.of[n];
     for (int i = 0; i < map.coarse.ni; i += T::lanes) {
-      const T sum = (T::load(coarse + corners[0] + i) + T::load(coarse + corners[1] + i)) +
-                    (T::load(coarse + corners[2] + i) + T::load(coarse + corners[3] + i));
-      (T(0.125) * sum).store(scratch + i);
+      const auto at = [&](int corner) BLADEROW_LAMBDA { return op.coarse.template number<T>(corners[corner] + i, n); };
+      (T(0.125) * ((at(0) + at(1)) + (at(2) + at(3)))).store(scratch + i);
     }
-    Real* fine = op.fine.of[n] + map.fine.at(0, j, k);
-    const bool keep = op.keep > 0;
-    for (int i = 0; i < map.fine.ni; ++i) {
-      fine[i] = (keep ? fine[i] : 0) + (scratch[map.axis[0].below[i]] + scratch[map.axis[0].above[i]]);
+    // The padding gets no correction.
+    Real* const spread = scratch + map.fine.row;
+    for (int i = 0; i < map.fine.ni; ++i) spread[i] = scratch[map.axis[0].below[i]] + scratch[map.axis[0].above[i]];
+    for (int i = map.fine.ni; i < map.fine.row; ++i) spread[i] = 0;
+    for (int i = 0; i < map.fine.ni; i += T::lanes) {
+      Real* const fine = &op.fine(map.fine.at(i, j, k), n);
+      ((op.keep > 0 ? T::load(fine) : T(0)) + T::load(spread + i)).store(fine);
     }
   }
 }

@@ -41,22 +41,22 @@ void ReferenceStages<Real>::run(const Step<Real>& step) {
 
 template <class Real>
 void ReferenceStages<Real>::set_primitives() {
-  const auto& q = step_.from.of;
+  const Field<Real>& q = step_.from;
   for_nodes(count_[0], count_[1], count_[2], [&](int i, int j, int k) {
     const int n = step_.grid.at(i, j, k);
-    const Real rho = 1 + q[0][n];
-    const Real u = q[1][n] / rho;
-    const Real v = q[2][n] / rho;
-    const Real w = q[3][n] / rho;
-    const Real pressure = q[0][n] + (step_.gas.gamma - 1) * (q[4][n] - rho * (u * u + v * v + w * w) / 2);
-    primitive_[n] = {u, v, w, pressure, (q[4][n] + pressure) / rho};
+    const Real rho = 1 + q(n, 0);
+    const Real u = q(n, 1) / rho;
+    const Real v = q(n, 2) / rho;
+    const Real w = q(n, 3) / rho;
+    const Real pressure = q(n, 0) + (step_.gas.gamma - 1) * (q(n, 4) - rho * (u * u + v * v + w * w) / 2);
+    primitive_[n] = {u, v, w, pressure, (q(n, 4) + pressure) / rho};
   });
 }
 
 template <class Real>
 void ReferenceStages<Real>::set_fluxes(int axis) {
   const Grid<Real>& grid = step_.grid;
-  const auto& q = step_.from.of;
+  const Field<Real>& q = step_.from;
   // In 2D a face has two corners, and each is counted twice.
   const int first = stride_[axis == 0 ? 1 : 0];
   const int second = axes_ == 2 ? 0 : stride_[axis == 2 ? 1 : 2];
@@ -67,14 +67,18 @@ void ReferenceStages<Real>::set_fluxes(int axis) {
     std::array<Real, 4> state{};
     for (const int corner : {n, n + first, n + second, n + first + second}) {
       for (int m = 0; m < 5; ++m) mean[m] += primitive_[corner][m] / 4;
-      for (int m = 0; m < 4; ++m) state[m] += q[m][corner] / 4;
+      for (int m = 0; m < 4; ++m) state[m] += q(corner, m) / 4;
     }
-    const Real area[3] = {grid.face[axis][0][n], grid.face[axis][1][n], grid.face[axis][2][n]};
+    const Real area[3] = {grid.areas(n, 4 * axis), grid.areas(n, 4 * axis + 1), grid.areas(n, 4 * axis + 2)};
     const Real swept = axis == 1 && grid.sweep != nullptr ? grid.sweep[k * grid.row + i] : 0;
     const bool on_blade = axis == 1 && (j == 0 || j == grid.nj - 1) && grid.blade.wall_face(i, k);
     const bool on_endwall = axis == 2 && (k == 0 || k == grid.nk - 1);
     Real mass = state[1] * area[0] + state[2] * area[1] + state[3] * area[2] - (1 + state[0]) * swept;
-    if (on_blade || on_endwall) mass = 0;
+    if (on_blade || on_endwall) {
+      const Real outward = (axis == 1 ? j : k) == 0 ? -1 : 1;
+      mean[p] += step_.dissipation.recoil * outward * mass / std::hypot(area[0], area[1], area[2]);
+      mass = 0;
+    }
     flux_[axis][n] = {mass, mass * mean[0] + mean[p] * area[0], mass * mean[1] + mean[p] * area[1],
                       mass * mean[2] + mean[p] * area[2], mass * mean[h] + mean[p] * swept};
   });
@@ -148,23 +152,25 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   };
   const Five before = beyond(-1, a, b);
   const Five after = beyond(2, b, a);
-  const Real curvature = std::max(std::abs(before[p] - 2 * a[p] + b[p]), std::abs(a[p] - 2 * b[p] + after[p]));
-  const Real sensor = curvature / (4 * (1 / gamma + (a[p] + b[p]) / 2));
-  const Real e2 = std::min(std::max(rule.shock * (sensor - rule.threshold), rule.least_second), Real(most_second_order));
-  const Real e4 = std::max(rule.fourth - e2, Real(0));
   Five mean;
-  Five d;
+  Five d3;
   for (int m = 0; m < 5; ++m) {
     mean[m] = (a[m] + b[m]) / 2;
-    d[m] = e2 * (b[m] - a[m]) - e4 * ((after[m] - before[m]) - 3 * (b[m] - a[m]));
+    d3[m] = (after[m] - before[m]) - 3 * (b[m] - a[m]);
   }
+  const Real rho = 1 + (step_.from(left, 0) + step_.from(right, 0)) / 2;
+  const Real c2 = 1 + (gamma - 1) * (mean[h] - (mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]) / 2);
+  const Real sensor = rule.shock * std::abs(d3[p]) / (rho * c2) + rule.shear * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
+  const Real sensed = std::clamp(sensor - rule.threshold, Real(0), Real(most_second_order));
+  const Real e2 = std::max(sensed, rule.least_second);
+  const Real e4 = std::max(rule.fourth - e2, Real(0));
+  Five d;
+  for (int m = 0; m < 5; ++m) d[m] = e2 * (b[m] - a[m]) - e4 * d3[m];
 
-  const Real face[3] = {grid.face[axis][0][left], grid.face[axis][1][left], grid.face[axis][2][left]};
+  const Real face[3] = {grid.areas(left, 4 * axis), grid.areas(left, 4 * axis + 1), grid.areas(left, 4 * axis + 2)};
   const Real size = std::sqrt(face[0] * face[0] + face[1] * face[1] + face[2] * face[2]);
   const Real normal[3] = {face[0] / size, face[1] / size, face[2] / size};
   const Real frame = axis == 1 && grid.sweep != nullptr ? grid.sweep[k * grid.row + i] / size : 0;
-  const Real rho = 1 + (step_.from.of[0][left] + step_.from.of[0][right]) / 2;
-  const Real c2 = 1 + (gamma - 1) * (mean[h] - (mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]) / 2);
   const Real un = mean[0] * normal[0] + mean[1] * normal[1] + mean[2] * normal[2] - frame;
   const Real dun = d[0] * normal[0] + d[1] * normal[1] + d[2] * normal[2];
 
@@ -178,11 +184,11 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   Real damped_pressure = 0;
   Real damped_normal = 0;
   for (int wave = 0; wave < 2; ++wave) {
-    const Real rate = std::max(std::abs(speed[wave]), rule.least_acoustic * fastest);
+    const Real rate = std::max(std::abs(speed[wave]), std::min(rule.least_acoustic + rule.floor_rise * sensed, Real(1)) * fastest);
     damped_normal += rate * strength[wave];
     damped_pressure += rate * strength[wave] * rho * (speed[wave] - un);
   }
-  const Real rate = std::max(std::abs(un), rule.least_shear * fastest);
+  const Real rate = std::max(std::abs(un), std::min(rule.least_convected + rule.floor_rise * sensed, Real(1)) * fastest);
   const Real entropy = (gamma - 1) / c2 * (d[h] - mean[0] * d[0] - mean[1] * d[1] - mean[2] * d[2] - d[p] / rho);
   const Real eddy = axis == 2 ? grid.mixing[k * grid.row + i] : 0;
 
@@ -192,12 +198,14 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
     flux[1 + m] = flux[0] * mean[m] + rho * (rate * (d[m] - dun * normal[m]) + damped_normal * normal[m] + eddy * (b[m] - a[m]));
   }
   flux[4] = flux[0] * mean[h] + rho * (rate * d[h] + frame * (damped_normal - rate * dun) + eddy * (b[h] - a[h]));
-  const Real area = grid.edge[axis][left];
+  const Real area = grid.edge(axis, left);
   for (int m = 0; m < 5; ++m) {
     residual_[left][m] += area * flux[m];
     residual_[right][m] -= area * flux[m];
   }
-  for (const int n : {left, right}) radius_[n] += area * (fastest + diffusion_weight * eddy);
+  const Real radius = area * (fastest * (1 + rule.stiffness * e2) + diffusion_weight * eddy);
+  radius_[left] += radius * radius;
+  radius_[right] += radius * radius;
 }
 
 template <class Real>
@@ -206,19 +214,19 @@ void ReferenceStages<Real>::update_node(int i, int j, int k) {
   const int n = grid.at(i, j, k);
   Five r = residual_[n];
   if (grid.volume != nullptr) {
-    r[2] += grid.spin * grid.volume[n] * step_.from.of[3][n];
-    r[3] -= grid.spin * grid.volume[n] * step_.from.of[2][n];
+    r[2] += grid.spin * grid.volume[n] * step_.from(n, 3);
+    r[3] -= grid.spin * grid.volume[n] * step_.from(n, 2);
   }
   for (int m = 0; m < 5 && step_.forced != Forcing::none; ++m) {
-    Real& forcing = step_.forcing.of[m][n];
+    Real& forcing = step_.forcing(n, m);
     const Real given = forcing;
     if (step_.forced == Forcing::set) forcing -= r[m];
     r[m] = step_.forced == Forcing::set ? given : r[m] + given;
   }
-  if (grid.on_wall(i, j, k)) radius_[n] *= wall_weight;
+  const Real pace = std::sqrt(radius_[n] / 2);
   if (grid.deferred(i, j, k)) {
-    for (int m = 0; m < 5; ++m) step_.to.of[m][n] = r[m];
-    step_.weight[n] = radius_[n];
+    for (int m = 0; m < 5; ++m) step_.to(n, m) = r[m];
+    step_.pace[n] = pace;
     return;
   }
 
@@ -228,12 +236,12 @@ void ReferenceStages<Real>::update_node(int i, int j, int k) {
   const Real dp = r[0] + (gamma - 1) * (kinetic * r[0] - q[0] * r[1] - q[1] * r[2] - q[2] * r[3] + r[4]);
   const Real excess = (1 - step_.gas.slowing) * dp / (1 + (gamma - 1) * (q[h] - kinetic));
   const Five direction{1, q[0], q[1], q[2], q[h]};
-  const Real time_step = step_.cfl / (radius_[n] / 2);
+  const Real time_step = step_.cfl / pace;
   for (int m = 0; m < 5; ++m) {
     const Real change = time_step * (r[m] - excess * direction[m]);
-    const Real applied = step_.scree ? 2 * change - step_.history.of[m][n] : change;
-    step_.to.of[m][n] = step_.change_only ? applied : step_.from.of[m][n] + applied;
-    step_.history.of[m][n] = step_.keep == Keep::change ? change : r[m];
+    const Real applied = step_.scree ? 2 * change - step_.history(n, m) : change;
+    step_.to(n, m) = step_.change_only ? applied : step_.from(n, m) + applied;
+    step_.history(n, m) = step_.keep == Keep::change ? change : r[m];
   }
 }
 

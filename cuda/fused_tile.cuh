@@ -1,0 +1,111 @@
+#pragma once
+
+#include "cuda/hardware.cuh"
+#include "physics/dissipation.hpp"
+#include "physics/grid.hpp"
+
+namespace bladerow::cuda {
+
+/// A thread's place in the fused kernel's tile, and the tile's shared memory. Tiles overlap by two nodes: the
+/// outermost threads only serve their neighbours, unless they lie on the mesh's own edge. The ring of nodes
+/// beyond them has no threads, and is loaded by the first, second and last warps.
+template <class Real, int Dim>
+class FusedTile {
+  static constexpr int slots = Dim == 3 ? 3 : 1;
+
+  struct alignas(16) Four {
+    Real a, b, c, d;
+  };
+  struct alignas(2 * sizeof(Real)) Two {
+    Real a, b;
+  };
+
+  /// There is one more of these at each side of the tile, for the ring.
+  struct Row {
+    Four motion[slots][warp_lanes + 2];  ///< velocity and pressure
+    Two heat[slots][warp_lanes + 2];     ///< enthalpy and density
+    /// Even and odd planes take turns, so that one barrier is enough.
+    Four passed[Dim == 3 ? 2 : 1][3][warp_lanes];
+  };
+
+  Row* row_;
+  int lane_;
+  int ring_row_ = 0;  ///< from this thread's
+  int ring_x_ = 0;
+
+ public:
+  /// As many as leave each thread the registers that it needs.
+  static constexpr int most_rows = sizeof(Real) == 4 ? 16 : 8;
+  static std::size_t shared_bytes(int rows) { return (rows + 2) * sizeof(Row); }
+
+  int i, j;
+  int column;  ///< offset in a plane of the node that it reads
+  bool row_writes, writes;
+  int two_lanes, two_rows;  ///< 2, or 1 for the last thread, whose edge is never wanted
+  bool has_ring;
+  int ring_j, ring_column;
+
+  BLADEROW_DEVICE explicit FusedTile(const Grid<Real>& grid) : lane_(static_cast<int>(thread_index().x)) {
+    const int y = static_cast<int>(thread_index().y);
+    const int rows = static_cast<int>(block_extent().y);
+    const auto owns = [](int local, int size, int index, int count) {
+      return index < count && (local > 0 || index == 0) && (local < size - 1 || index == count - 1);
+    };
+    const auto column_of = [&](int a, int b) { return grid.at(bounded(a, 0, grid.ni - 1), grid.wrap(b), 0); };
+    row_ = shared_memory<Row>() + y + 1;
+    i = static_cast<int>(block_index().x) * (warp_lanes - 2) + lane_;
+    j = static_cast<int>(block_index().y) * (rows - 2) + y;
+    column = column_of(i, j);
+    row_writes = owns(y, rows, j, grid.nj);
+    writes = row_writes && owns(lane_, warp_lanes, i, grid.ni);
+    two_lanes = lane_ < warp_lanes - 1 ? 2 : 1;
+    two_rows = y < rows - 1 ? 2 : 1;
+
+    has_ring = y == 0 || y == rows - 1 || (y == 1 && lane_ < 2 * rows);
+    ring_row_ = y == 0 ? -1 : (y == 1 ? lane_ / 2 - 1 : 1);
+    ring_x_ = y != 1 ? lane_ + 1 : lane_ % 2 * (warp_lanes + 1);
+    ring_j = j + ring_row_;
+    ring_column = column_of(i + ring_x_ - 1 - lane_, ring_j);
+  }
+
+  BLADEROW_DEVICE void put(int slot, const Node<Real>& node) const { put(*row_, slot, lane_ + 1, node); }
+  BLADEROW_DEVICE void put_ring(int slot, const Node<Real>& node) const { put(row_[ring_row_], slot, ring_x_, node); }
+
+  /// The last thread's spanwise face is never wanted, but its far corner must be a number.
+  BLADEROW_DEVICE void fill_corner() const {
+    for (int slot = 0; slot < slots && two_lanes + two_rows == 2; ++slot) put(row_[1], slot, warp_lanes + 1, {});
+  }
+
+  BLADEROW_DEVICE Node<Real> near(int slot, int di, int dj) const {
+    const Four motion = row_[dj].motion[slot][lane_ + 1 + di];
+    const Two heat = row_[dj].heat[slot][lane_ + 1 + di];
+    return {{motion.a, motion.b, Dim == 3 ? motion.c : Real(0)}, motion.d, heat.a, heat.b};
+  }
+
+  /// Leaves values for the rows on either side to pick up after the next barrier.
+  BLADEROW_DEVICE void pass(int k, const Residual<Real>& to_after, const Conserved<Real>& to_before) const {
+    const Conserved<Real>& net = to_after.net;
+    row_->passed[k & 1][0][lane_] = {net.mass, net.momentum.x, net.momentum.y, net.momentum.z};
+    row_->passed[k & 1][1][lane_] = {net.energy, to_after.weight, to_before.energy, 0};
+    row_->passed[k & 1][2][lane_] = {to_before.mass, to_before.momentum.x, to_before.momentum.y, to_before.momentum.z};
+  }
+
+  BLADEROW_DEVICE Residual<Real> from_row_before(int k) const {
+    const Four first = row_[-1].passed[k & 1][0][lane_];
+    const Four rest = row_[-1].passed[k & 1][1][lane_];
+    return {{first.a, {first.b, first.c, first.d}, rest.a}, rest.b};
+  }
+
+  BLADEROW_DEVICE Conserved<Real> from_row_after(int k) const {
+    const Four first = row_[1].passed[k & 1][2][lane_];
+    return {first.a, {first.b, first.c, first.d}, row_[1].passed[k & 1][1][lane_].c};
+  }
+
+ private:
+  static BLADEROW_DEVICE void put(Row& row, int slot, int x, const Node<Real>& node) {
+    row.motion[slot][x] = {node.velocity.x, node.velocity.y, node.velocity.z, node.pressure};
+    row.heat[slot][x] = {node.enthalpy, node.density};
+  }
+};
+
+}  // namespace bladerow::cuda
