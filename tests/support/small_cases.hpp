@@ -1,0 +1,159 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "io/case_reader.hpp"
+#include "src/driver/build_mesh.hpp"
+#include "src/driver/solve_case.hpp"
+#include "src/solver/problem.hpp"
+
+// One small case of each kind that the solver treats differently, and the means to step and compare them.
+namespace bladerow::test {
+
+using Changes = std::vector<std::string>;
+
+inline Changes operator+(Changes first, const Changes& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+inline Case cascade(const Changes& changes = {}) {
+  return parse_case(R"(
+rows: [{name: vane, pitch: 50 mm, profile: {axial_chord: 56 mm, inlet_angle: 30, exit_angle: -60}}]
+inlet: {total_pressure: 1 bar, total_temperature: 300, flow_angle: 30}
+outlet: {isentropic_mach: 0.8}
+mesh: {nodes: [67, 31]}
+)",
+                    "cascade.yaml", changes);
+}
+
+/// With a leaning blade and a boundary layer at the inlet.
+inline Case cascade_3d(const Changes& changes = {}) {
+  return cascade(Changes{"passage.span=60 mm", "rows.0.lean=10", "mesh.nodes=[37,11,7]",
+                         R"(inlet.profile.table="span velocity_ratio\n0 0.6\n0.3 1\n1 1")"} +
+                 changes);
+}
+
+/// A compressor rotor with a tip gap, in an annulus that narrows.
+inline Case rotor(const Changes& changes = {}) {
+  return parse_case(R"(
+passage: {hub: [[-0.2, 0.2], [0, 0.2], [0.05, 0.203], [0.3, 0.203]], casing: 0.26}
+rows:
+  - name: rotor
+    blade_count: 36
+    rpm: 7500
+    tip_gap: 2 mm
+    sections:
+      - {span: 0, axial_chord: 45 mm, inlet_angle: -48, exit_angle: -22, max_thickness: 4 mm}
+      - {span: 1, axial_chord: 40 mm, inlet_angle: -55, exit_angle: -42, max_thickness: 3 mm}
+inlet: {total_pressure: 1 bar, total_temperature: 288}
+outlet: {static_pressure: 1 bar}
+mesh: {nodes: [35, 11, 10]}
+)",
+                    "rotor.yaml", changes);
+}
+
+/// A turbine stage whose rows differ in their blade counts and in all their node counts.
+inline Case stage(const Changes& changes = {}) {
+  return parse_case(R"(
+passage: {hub: 0.27, casing: [[-0.1, 0.33], [0.045, 0.33], [0.1, 0.335], [0.2, 0.335]]}
+rows:
+  - name: vane
+    blade_count: 36
+    nodes: [35, 11, 7]
+    profile: {axial_chord: 38 mm, inlet_angle: 0, exit_angle: 65}
+  - name: rotor
+    blade_count: 59
+    rpm: 6000
+    axial_offset: 60 mm
+    nodes: [37, 9, 10]
+    sections:
+      - {span: 0, axial_chord: 34 mm, inlet_angle: 40, exit_angle: -57}
+      - {span: 1, axial_chord: 30 mm, inlet_angle: 10, exit_angle: -62}
+inlet: {total_pressure: 2 bar, total_temperature: 500}
+outlet: {static_pressure: 1.3 bar}
+)",
+                    "stage.yaml", changes);
+}
+
+inline Case stage_2d(const Changes& changes = {}) {
+  return parse_case(R"(
+rows:
+  - name: vane
+    pitch: 45 mm
+    nodes: [49, 17]
+    profile: {axial_chord: 38 mm, inlet_angle: 0, exit_angle: 65}
+  - name: rotor
+    pitch: 31 mm
+    blade_speed: 190
+    axial_offset: 60 mm
+    nodes: [53, 13]
+    profile: {axial_chord: 32 mm, inlet_angle: 25, exit_angle: -60}
+inlet: {total_pressure: 2 bar, total_temperature: 500}
+outlet: {static_pressure: 1.3 bar}
+)",
+                    "stage_2d.yaml", changes);
+}
+
+inline const Changes classic{"solver.scheme=classic"};
+
+/// Without a number of steps it runs until it converges.
+inline Solution solve(const Case& setup, const BackendOptions& options, std::optional<long> steps = {},
+                      const Solution* start = nullptr) {
+  return solve_case(setup, build_mesh(setup).mesh, options, {.steps = steps, .start = start});
+}
+
+/// The largest difference at any node, over the largest density, momentum or energy in `expected`. It is
+/// infinite if either holds what is not a number.
+inline double difference(const BlockFlow& found, const BlockFlow& expected) {
+  constexpr int kind[] = {0, 1, 1, 1, 2};
+  double size[3]{};
+  double gap[3]{};
+  for (std::size_t variable = 0; variable < found.size(); ++variable) {
+    for (std::size_t node = 0; node < expected[variable].size(); ++node) {
+      const double step = std::abs(found[variable].at(node) - expected[variable][node]);
+      if (std::isnan(step)) return std::numeric_limits<double>::infinity();
+      gap[kind[variable]] = std::max(gap[kind[variable]], step);
+      size[kind[variable]] = std::max(size[kind[variable]], std::abs(expected[variable][node]));
+    }
+  }
+  return std::max({gap[0] / size[0], gap[1] / size[1], gap[2] / size[2]});
+}
+
+inline double difference(const std::vector<BlockFlow>& found, const std::vector<BlockFlow>& expected) {
+  double largest = 0;
+  for (std::size_t row = 0; row < expected.size(); ++row) {
+    largest = std::max(largest, difference(found.at(row), expected[row]));
+  }
+  return largest;
+}
+
+/// A case and a mesh, with all that is needed to drive a Backend by hand.
+class Rig {
+ public:
+  Rig(Case given, Mesh blocks) : setup(std::move(given)), mesh(std::move(blocks)) {}
+  explicit Rig(const Case& given) : Rig(given, build_mesh(given).mesh) {}
+  Rig(const Rig&) = delete;
+  Rig& operator=(const Rig&) = delete;
+
+  const Case setup;
+  const Mesh mesh;
+  const std::vector<RowMesh> rows = rows_of(mesh);
+  const FirstGuess guess{setup, rows};
+  const Problem problem = make_problem(setup, rows, guess);
+  Settings settings = choose_settings(setup, outlet_rule(setup, mesh.back()), guess.largest_mach(),
+                                      problem.levels.size() > 1, 0);
+
+ private:
+  static std::vector<RowMesh> rows_of(const Mesh& blocks) {
+    std::vector<RowMesh> all;
+    for (const Block& block : blocks) all.push_back(row_mesh(block));
+    return all;
+  }
+};
+
+}  // namespace bladerow::test
