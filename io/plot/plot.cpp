@@ -159,8 +159,10 @@ class Layout {
       next.x += width + 14;
       size_.y = next.y + 12;
     };
-    for (const Curve& curve : plot_.curves) {
-      if (!curve.label.empty()) add(curve.label, &curve, legend_sample);
+    for (const bool filled : {false, true}) {
+      for (const Curve& curve : plot_.curves) {
+        if (!curve.label.empty() && curve.fill.has_value() == filled) add(curve.label, &curve, legend_sample);
+      }
     }
     if (plot_.key_arrow > 0)
       add(plot_.key_arrow_label, nullptr, plot_.key_arrow / x_.size() * frame_.size().x);

@@ -129,7 +129,7 @@ Html row_tables(const Mesh& mesh, const Figures& figures) {
         name + ", mixed out",
         either(&Row::mixed_out_compressor_loss_coefficient, &Row::mixed_out_loss_coefficient, rises), 4);
   }
-  flow.decimals("Total pressure ratio", &Row::total_pressure_ratio, 4);
+  flow.decimals("Total pressure ratio", &Row::total_pressure_ratio, 5);
   flow.decimals("Static pressure ratio", &Row::static_pressure_ratio, 4);
   flow.decimals(
       "Turning (deg)", [](const Row& row) { return std::abs(row.turning); }, 2);
