@@ -41,7 +41,8 @@ class Design:
             f"      inlet_angle: {self.inlet_metal:.2f} deg\n"
             f"      exit_angle: {self.exit_metal:.2f} deg\n"
             f"{lengths}"
-            f"inlet: {{total_pressure: 1 bar, total_temperature: 300, flow_angle: {self.flow_angle:.2f} deg}}\n"
+            "inlet:\n  total_pressure: 1 bar\n  total_temperature: 300\n"
+            f"  flow_angle: {self.flow_angle:.2f} deg\n"
             f"outlet: {{isentropic_mach: {self.exit_mach:.3f}}}\n"
         )
 
@@ -98,7 +99,9 @@ def draw_compressor(name: str, source: random.Random) -> Design:
         exit_mach = source.uniform(0.1, 0.75)
     lengths = {"max_thickness": thickness}
     exit_angle, flow_angle = inlet_angle - camber, inlet_angle + incidence
-    return Design(name, "compressor", inlet_angle, exit_angle, flow_angle, incidence, exit_mach, pitch, lengths)
+    return Design(
+        name, "compressor", inlet_angle, exit_angle, flow_angle, incidence, exit_mach, pitch, lengths
+    )
 
 
 def draw(count: int) -> list[Design]:
