@@ -53,10 +53,13 @@ TEST(InputProperty, ADamagedCaseIsRefusedWithItsPlaceOrStandsAlone) {
   const Words pieces = {"",   " ", "\n", "\t", ":", ",", "-", "[", "]", "{", "}",
                         "\"", "'", "#",  "|",  "0", "9", ".", "e", "é", "~"};
   int accepted = 0;
-  check(1500, [&] {
+  check(3000, [&] {
     std::string text = one_of({cascade, rotor}) + "name: a b\n";
-    for (int edits = 1 + below(2); edits > 0; --edits)
-      text.replace(below(text.size()), below(3), one_of(pieces));
+    for (int edits = 1 + below(2); edits > 0; --edits) {
+      const int at = below(text.size());  // drawn in turn, since compilers order arguments differently
+      const int length = below(3);
+      text.replace(at, length, one_of(pieces));
+    }
     RC_LOG(text);
     Case read;
     const std::string message = refusal([&] { read = parse_case(text, "c.yaml"); });
