@@ -8,7 +8,7 @@ namespace bladerow::cuda {
 
 /// A thread's place in the fused kernel's tile, and the tile's shared memory. Tiles overlap by two nodes: the
 /// outermost threads only serve their neighbours, unless they lie on the mesh's own edge. The ring of nodes
-/// beyond them has no threads, and is loaded by the first, second and last warps.
+/// beyond them has no threads, and is loaded by three of the warps.
 template <class Real, int Dim>
 class FusedTile {
   static constexpr int slots = Dim == 3 ? 3 : 1;
@@ -61,9 +61,11 @@ class FusedTile {
     two_lanes = lane_ < warp_lanes - 1 ? 2 : 1;
     two_rows = y < rows - 1 ? 2 : 1;
 
-    has_ring = y == 0 || y == rows - 1 || (y == 1 && lane_ < 2 * rows);
-    ring_row_ = y == 0 ? -1 : (y == 1 ? lane_ / 2 - 1 : 1);
-    ring_x_ = y != 1 ? lane_ + 1 : lane_ % 2 * (warp_lanes + 1);
+    // The fifth warp shares a scheduler with the first, which has less to do.
+    const bool sides = y == (rows > 5 ? 4 : 1);
+    has_ring = y == 0 || y == rows - 1 || (sides && lane_ < 2 * rows);
+    ring_row_ = sides ? lane_ / 2 - y : (y == 0 ? -1 : 1);
+    ring_x_ = sides ? lane_ % 2 * (warp_lanes + 1) : lane_ + 1;
     ring_j = j + ring_row_;
     ring_column = column_of(i + ring_x_ - 1 - lane_, ring_j);
   }

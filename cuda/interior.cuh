@@ -17,20 +17,23 @@ struct TileSize {
   int planes = 0;
 };
 
-/// The tile that a simple model finds quickest: blocks run in waves, and a plane takes a fixed latency plus a
-/// time for each warp on the multiprocessor.
+/// The tile that a simple model finds quickest. Blocks run in waves, and a plane takes a fixed latency plus a time
+/// for each warp on the busiest of a multiprocessor's four schedulers.
 inline TileSize choose_tile(const Layout& mesh, int multiprocessors, int most_rows, int most_warps) {
   TileSize best;
   double least = 0;
   for (int rows = std::min(4, most_rows); rows <= most_rows; ++rows) {
-    const double tiles = static_cast<double>(pieces(mesh.ni - 2, warp_lanes - 2)) * pieces(mesh.nj - 2, rows - 2);
+    const long long tiles = static_cast<long long>(pieces(mesh.ni - 2, warp_lanes - 2)) * pieces(mesh.nj - 2, rows - 2);
     for (int chunks = 1; chunks <= mesh.nk; chunks += 1 + chunks / 16) {
       const int planes = static_cast<int>(pieces(mesh.nk, chunks));
-      const int each = static_cast<int>(pieces(static_cast<long long>(tiles * pieces(mesh.nk, planes)), multiprocessors));
-      const double waves = pieces(each, most_warps / rows);
-      const double time = (planes + (mesh.nk > 1 ? 1.3 : 0)) * (7 * waves + each * rows);
-      if (best.rows == 0 || time < least) best = {rows, planes};
-      least = best.rows == rows && best.planes == planes ? time : least;
+      const int each = static_cast<int>(pieces(tiles * pieces(mesh.nk, planes), multiprocessors));
+      const int together = std::min(each, most_warps / rows);
+      const double plane = 1.2 + pieces(together * rows, 4) + 0.02 * together * rows;
+      const double time = pieces(each, together) * (planes + (mesh.nk > 1 ? 1.3 : 0)) * plane;
+      if (best.rows == 0 || time < least) {
+        best = {rows, planes};
+        least = time;
+      }
     }
   }
   return best;

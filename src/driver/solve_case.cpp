@@ -16,6 +16,7 @@
 #include "src/solver/ranks.hpp"
 
 namespace bladerow {
+double knob(const char*, double);
 namespace {
 
 cuda::DeviceInfo gpu() {
@@ -112,6 +113,7 @@ std::unique_ptr<Backend> make_backend(const Problem& problem, const BackendChoic
     const bool split_by_default = problem.setup->solver.scheme == Scheme::classic || options.tile;
     cuda::KernelChoice kernels;
     if (options.kernels ? options.kernels == Kernels::split : split_by_default) kernels.set = cuda::KernelChoice::Set::split;
+    kernels.fused_rows = knob("TR", 0); kernels.fused_planes = knob("TP", 0);
     kernels.tile = options.tile.value_or(kernels.tile);
     return make_cuda_backend(problem, double_precision, kernels);
   }

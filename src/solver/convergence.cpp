@@ -30,6 +30,7 @@ constexpr Promise promises[] = {
 };
 
 constexpr std::size_t fewest_samples = 5;
+constexpr double quiet_residual = 1e-4;
 
 Samples last_part(Samples samples, double fraction) {
   const auto wanted = static_cast<std::size_t>(fraction * static_cast<double>(samples.size()));
@@ -93,10 +94,19 @@ bool has_settled(Samples samples, const Settings& settings, double looseness) {
   const double imbalance = std::abs(now.mass_flow_out / now.mass_flow_in - 1);
   if (!(imbalance < (settings.classic ? 2e-2 : 1e-4 * std::max(looseness, 1.0)))) return false;
   // Figures also stand still when the steps are too small to do anything.
-  if (!(now.residual < knob("RES", 1e-4) * std::max(looseness, 1.0)) || !(now.mass_flow_in > 0)) return false;
-  const double allowed = knob("AL", 0.3) * looseness * std::min(1.0, settings.cfl / 0.3);
+  if (!(now.residual < quiet_residual * std::max(looseness, 1.0)) || !(now.mass_flow_in > 0)) return false;
+  const double allowed = knob("AL", 0.5) * looseness * std::min(1.0, settings.cfl / 0.3);
   return std::ranges::none_of(
-      promises, [&](const Promise& promise) { return movement(last_part(samples, knob("WIN", 0.25)), promise) > allowed; });
+      promises, [&](const Promise& promise) { return movement(last_part(samples, knob("WIN", 0.2)), promise) > allowed; });
+}
+
+bool has_stalled(Samples samples) {
+  if (samples.size() < 3 * fewest_samples) return false;
+  const auto least = [](Samples part) { return std::ranges::min(part, {}, &HistorySample::residual).residual; };
+  if (least(samples.last(3)) < quiet_residual) return false;
+  if (least(samples.last(3)) > 4 * least(samples)) return true;
+  const std::size_t half = samples.size() / 2;
+  return half >= 4 * fewest_samples && least(samples.last(half)) > 0.7 * least(samples.first(half));
 }
 
 bool has_choked(Samples samples, double target) {

@@ -17,6 +17,9 @@ double back_pressure(const Reading& reading);
 /// the drift that is allowed. docs/numerics.md gives the rule.
 bool has_settled(std::span<const HistorySample> samples, const Settings& settings, double looseness);
 
+/// Whether the residual has stopped falling, or has risen again, well above rounding.
+bool has_stalled(std::span<const HistorySample> samples);
+
 /// Whether the flow has stopped rising short of its target.
 bool has_choked(std::span<const HistorySample> samples, double target);
 

@@ -175,16 +175,13 @@ class Engine final : public Backend {
                                                      to.forcing});
       coarse.halos[n].exchange(to.state[0]);
     }
-    const int steps = has_coarser(level + 1) ? settings.coarse_steps : settings.coarsest_steps;
-    const int visits = has_coarser(level + 1) && level < settings.forks ? 2 : 1;
-    for (int visit = 0; visit < visits; ++visit) {
-      for (int n = 0; n < steps; ++n) {
-        take_step(settings, level + 1, n > 0, visit == 0 && n == 0 ? Forcing::set : Forcing::add, Keep::change);
-      }
-      if (has_coarser(level + 1)) correct(settings, level + 1);
-    }
-    for (int n = 0; n < settings.after_steps && has_coarser(level + 1); ++n) {
-      take_step(settings, level + 1, n > 0, Forcing::add, Keep::change);
+    const auto smooth = [&](int steps, Forcing first) {
+      for (int n = 0; n < steps; ++n) take_step(settings, level + 1, n > 0, n == 0 ? first : Forcing::add, Keep::change);
+    };
+    smooth(has_coarser(level + 1) ? settings.steps_down : settings.steps_at_bottom, Forcing::set);
+    if (has_coarser(level + 1)) {
+      correct(settings, level + 1);
+      smooth(settings.steps_up, Forcing::add);
     }
     for (std::size_t n = 0; n < fine.rows.size(); ++n) {
       const Row& from = coarse.rows[n];

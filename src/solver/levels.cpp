@@ -4,6 +4,7 @@
 #include <numeric>
 
 namespace bladerow {
+double knob(const char*, double);
 namespace {
 
 constexpr int ghost_planes = 2;
@@ -34,10 +35,29 @@ std::vector<int> thinned(const std::vector<int>& nodes, int fewest, std::vector<
   return coarse;
 }
 
+/// The geometric mean, over a sample of cells, of the area of the faces across each axis.
+std::array<double, 3> typical_areas(const LevelRow& row) {
+  const Shape shape = row.shape();
+  const int j = (shape.nj - 1) / 2;
+  const int k = (shape.nk - 1) / 2;
+  const auto point = [&](int a, int b, int c) { return row.finest->point(row.nodes[0][a], row.nodes[1][b], row.nodes[2][c]); };
+  std::array<double, 3> logs{};
+  for (int i = 0; i < shape.ni - 1; ++i) {
+    const Vec3 corner = point(i, j, k);
+    const Vec3 edges[3] = {point(i + 1, j, k) - corner, point(i, j + 1, k) - corner,
+                           shape.nk > 1 ? point(i, j, k + 1) - corner : Vec3{0, 0, 1}};
+    for (int axis = 0; axis < 3; ++axis) logs[axis] += std::log(norm(cross(edges[(axis + 1) % 3], edges[(axis + 2) % 3])));
+  }
+  for (double& value : logs) value = std::exp(value / (shape.ni - 1));
+  return logs;
+}
+
 LevelRow coarsened(const LevelRow& fine) {
   LevelRow row = fine;
   const BladeRange& blade = fine.blade;
-  row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], {blade.leading, blade.trailing});
+  // Where the pitchwise spacing alone sets the time step, the axial one can stay as it is.
+  const std::array<double, 3> areas = typical_areas(fine);
+  if (areas[1] < knob("TAU", 1.4) * areas[0]) row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], {blade.leading, blade.trailing});
   row.nodes[1] = thinned(fine.nodes[1], fewest_to_coarsen[1], {});
   row.nodes[2] = thinned(fine.nodes[2], fewest_to_coarsen[2], {blade.tip});
   const auto moved = [&](int axis, int index) {
@@ -91,7 +111,7 @@ std::vector<Level> make_levels(const std::vector<RowMesh>& rows, int count) {
     row.nodes = {std::vector<int>(ni), std::vector<int>(nj), std::vector<int>(nk)};
     for (std::vector<int>& axis : row.nodes) std::iota(axis.begin(), axis.end(), 0);
   }
-  const auto too_coarse = [](const LevelRow& row) { return row.shape().ni < 17 || row.shape().nj < 7; };
+  const auto too_coarse = [](const LevelRow& row) { return row.shape().ni < 17 || row.shape().nj <= knob("NJ", 9); };
   while (static_cast<int>(levels.size()) < count && std::ranges::none_of(levels.back(), too_coarse)) {
     Level next;
     for (const LevelRow& row : levels.back()) next.push_back(coarsened(row));

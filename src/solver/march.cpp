@@ -115,7 +115,7 @@ class March {
   bool start_up() {
     for (; level_ > 0; refine()) {
       std::vector<HistorySample> rough;
-      while (progress_.steps < knob("FN", 400) && !has_settled(rough, settings_, knob("FT", 30))) {
+      while (progress_.steps < knob("FN", 400) && !has_settled(rough, settings_, knob("FT", 10))) {
         rough.push_back(make_sample(problem_, settings_, advance(sample_steps()), guess_.largest_mach()));
         good_ = {level_, progress_.steps - sample_steps()};
         if (!std::isfinite(rough.back().residual)) return false;
@@ -167,6 +167,13 @@ class March {
 
   std::optional<Status> judge(const Reading& reading) {
     const double target = problem_.setup->outlet.value;
+    if (!input().cfl && !settings_.classic && progress_.caution < most_caution && has_stalled(samples())) {
+      ++progress_.caution;
+      progress_.first_sample = record_.history.size() - 1;
+      choose();
+      warn(fmt::format("The residual had stopped falling by step {}, so the run went on with {}.", record_.steps,
+                       progress_.caution > 1 ? "more smoothing, which adds false loss" : "gentler steps"));
+    }
     if (settings_.outlet.mass_flow > 0) {
       if (has_choked(samples(), target)) {
         progress_.choked_pressure = back_pressure(reading);

@@ -13,30 +13,31 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   const SolverInput& input = setup.solver;
   Settings settings;
   settings.classic = input.scheme == Scheme::classic;
-  settings.cfl = input.cfl.value_or(knob("CFL", 0.52) * (1 - 0.2 * caution));
+  settings.cfl = input.cfl.value_or(knob("CFL", 0.59) * (1 - 0.12 * caution));
   settings.outlet = outlet;
-  settings.mean_rate = multigrid ? knob("MR", 0.5) : knob("MR", 0.2);
-  settings.mixing_rate = multigrid ? knob("XR", 0.3) : 0.2;
-  settings.harmonic_rate = multigrid ? knob("HR", 0.25) : knob("HR", 0.2);
+  const double care = 1 - 0.2 * caution;
+  settings.mean_rate = care * (multigrid ? knob("MR", 0.52) : knob("MR", 0.2));
+  settings.mixing_rate = care * (multigrid ? knob("XR", 0.45) : 0.2);
+  settings.harmonic_rate = care * (multigrid ? knob("HR", 0.32) : knob("HR", 0.2));
   if (settings.classic) {
     settings.classic_smoothing = 0.005 * input.smoothing;
     settings.classic_damping = knob("DAMP", 25);
     return settings;
   }
-  settings.slowing = std::clamp((knob("B2", 1.3) + caution) * mach * mach, 1e-4, 1.0);
-  settings.fine = {.shock = knob("K2", 0.3), .shear = knob("KV", 0.2) / settings.slowing, .threshold = knob("TH", 0.004),
-                   .fourth = input.smoothing / knob("K4", 50), .least_convected = knob("FS", 0.35), .least_acoustic = knob("FA", 0.55),
-                   .floor_rise = knob("FB", 2), .stiffness = knob("WS", 3)};
-  settings.coarse = {.shock = knob("C2", 0.1), .shear = knob("CV", 0.05) / settings.slowing, .least_second = knob("CE", 0.25),
-                     .least_convected = knob("CS", 0.2), .least_acoustic = knob("CA", 0.65), .floor_rise = 4, .stiffness = 0,
-                     .recoil = knob("KC", 0.4) * std::sqrt(settings.slowing)};
-  settings.forks = knob("W", 2);
-  settings.coarse_cfl = settings.cfl * knob("CC", 0.7);
-  settings.coarse_steps = knob("CN", 3);
-  settings.coarsest_steps = knob("ZN", 6);
-  settings.after_steps = knob("PN", 0);
-  settings.deep_restriction = knob("DS", 0.8) * (1 - 0.2 * caution);
-  settings.restriction = knob("RS", 0.7) * (1 - 0.25 * caution);
+  settings.slowing = std::clamp(knob("B2", 1) * mach * mach, 1e-4, 1.0);
+  const double extra = std::max(caution - 1, 0);
+  settings.fine = {.shock = knob("K2", 0.2) * (1 + extra), .shear = knob("KV", 0.3) * std::pow(settings.slowing, -knob("KP", 0.5)) * (1 + 3 * extra), .threshold = knob("TH", 0.007) / (1 + 3 * extra),
+                   .fourth = input.smoothing / knob("K4", 50) * (1 + extra / 2), .least_convected = knob("FS", 0.58), .least_acoustic = knob("FA", 0.18) + 0.2 * extra,
+                   .stiffness = knob("WS", 4.8)};
+  settings.coarse = {.shock = knob("C2", 0.09), .shear = knob("CV", 0.14) / settings.slowing, .least_second = knob("CE", 0.22),
+                     .least_convected = knob("CS", 0.42) + 0.15 * caution, .least_acoustic = knob("CA", 0.72), .floor_rise = 4,
+                     .recoil = knob("KC", 0.42) * std::sqrt(settings.slowing)};
+  settings.coarse_cfl = settings.cfl * knob("CC", 0.8);
+  settings.steps_down = knob("CN", 5);
+  settings.steps_at_bottom = knob("ZN", 7);
+  settings.steps_up = knob("PN", 2);
+  settings.deep_restriction = knob("DS", 0.83) * (1 - 0.1 * caution);
+  settings.restriction = knob("RS", 0.7) * care;
   settings.most_correction = knob("MC", 0.15);
   return settings;
 }

@@ -21,12 +21,11 @@ struct Settings {
   Dissipation<double> fine;
   Dissipation<double> coarse;
   double coarse_cfl = 0;
-  int forks = 0;
-  int coarse_steps = 0;
-  int coarsest_steps = 0;
-  int after_steps = 0;
+  int steps_down = 0;  ///< on a coarse mesh, before and after the next coarser one corrects it
+  int steps_up = 0;
+  int steps_at_bottom = 0;
+  double restriction = 0;  ///< the part of the finest mesh's residual that is passed down
   double deep_restriction = 0;
-  double restriction = 0;
   double most_correction = 0;
   double classic_smoothing = 0;
   double classic_damping = 0;
@@ -42,7 +41,7 @@ struct Settings {
 Settings choose_settings(const Case& setup, const OutletRule& outlet, double mach, bool multigrid, int caution);
 
 /// The highest caution that changes anything.
-inline constexpr int most_caution = 2;
+inline constexpr int most_caution = 3;
 
 /// A run from the first guess is smoothed more heavily for this many steps, in stages.
 long gentle_steps(const Settings& settings, bool multigrid);
