@@ -1,1 +1,1 @@
-target_link_libraries(test_solver PRIVATE bladerow_driver ${RAPIDCHECK_LIBRARY})
+target_link_libraries(test_solver PRIVATE bladerow_driver)
