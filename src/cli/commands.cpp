@@ -9,7 +9,8 @@
   COMMAND(potential)               \
   COMMAND(sweep)                   \
   COMMAND(post)                    \
-  COMMAND(compare)
+  COMMAND(compare)                 \
+  COMMAND(bench)
 
 #define BLADEROW_DECLARE(name) Command name##_command();
 #define BLADEROW_MAKE(name) name##_command(),

@@ -40,7 +40,7 @@ std::string program_help() {
   return text +
          "\n\nTo begin: bladerow init harrison && bladerow run harrison.yaml\n"
          "For a command's options: bladerow COMMAND --help. For the version: bladerow --version\n\n"
-         "Exit codes: 0 done, 1 the fields differ, 2 bad input, 3 not converged or choked, 4 diverged,\n"
+         "Exit codes: 0 done, 1 the answers differ, 2 bad input, 3 not converged or choked, 4 diverged,\n"
          "5 the disk, memory or GPU failed, 128+n stopped by signal n.";
 }
 

@@ -1,6 +1,7 @@
 find_package(ZLIB REQUIRED)
 
 bladerow_library(driver bladerow_backends bladerow_post ZLIB::ZLIB)
+set_source_files_properties(bench/ceilings.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 
 # The installed libbladerow.so is the public header's one source file on top of the static libraries.
 get_target_property(sources bladerow_driver SOURCES)

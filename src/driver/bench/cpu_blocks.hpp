@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "physics/model_equations.hpp"
+#include "physics/statistics.hpp"
+
+// The CPU's twins of cuda::FieldStatistics and cuda::BoxMarch.
+namespace bladerow::bench {
+
+inline Statistics field_statistics(std::span<const float> values) {
+  float minimum = Statistics{}.minimum;
+  float maximum = Statistics{}.maximum;
+  double sum = 0;
+#pragma omp parallel for simd reduction(min : minimum) reduction(max : maximum) reduction(+ : sum)
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    minimum = smaller(minimum, values[n]);
+    maximum = larger(maximum, values[n]);
+    sum += values[n];
+  }
+  return {minimum, maximum, sum, values.size()};
+}
+
+template <class Stencil>
+class CpuBoxMarch {
+ public:
+  CpuBoxMarch(const Stencil& stencil, std::vector<float> now, std::vector<float> before)
+      : stencil_(stencil), now_(std::move(now)), other_(std::move(before)) {}
+
+  void advance(long steps) {
+    const Shape shape = stencil_.shape;
+    for (long step = 0; step < steps; ++step) {
+      stencil_.from = now_.data();
+      stencil_.to = other_.data();
+#pragma omp parallel for
+      for (int line = 0; line < shape.nj * shape.nk; ++line)
+        march_row(stencil_, line % shape.nj, line / shape.nj);
+      now_.swap(other_);
+    }
+  }
+
+  const std::vector<float>& values() const { return now_; }
+
+ private:
+  /// Only the two ends need their indices checked, which leaves the rest to the vector unit.
+  static void march_row(const Stencil stencil, int j, int k) {
+    const Shape shape = stencil.shape;
+    for (int i = 0; i < shape.ni; i += std::max(shape.ni - 1, 1)) {
+      stencil([&](int di, int dj, int dk) { return stencil.load(i + di, j + dj, k + dk); }, i, j, k);
+    }
+    const float* rows[3][3];
+    for (int n = 0; n < 9; ++n) {
+      rows[n / 3][n % 3] = stencil.from + shape.index(0, bounded(j + n % 3 - 1, 0, shape.nj - 1),
+                                                      bounded(k + n / 3 - 1, 0, shape.nk - 1));
+    }
+    const auto at = [&](int i) BLADEROW_LAMBDA {
+      stencil([&](int di, int dj, int dk) BLADEROW_LAMBDA { return rows[dk + 1][dj + 1][i + di]; }, i, j, k);
+    };
+#pragma omp simd
+    for (int i = 1; i < shape.ni - 1; ++i) at(i);
+  }
+
+  Stencil stencil_;
+  std::vector<float> now_;
+  std::vector<float> other_;
+};
+
+}  // namespace bladerow::bench
