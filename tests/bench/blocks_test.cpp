@@ -5,10 +5,10 @@
 #include <random>
 
 #include "cuda/box_march.hpp"
-#include "cuda/device.hpp"
 #include "cuda/field_statistics.hpp"
 #include "src/driver/bench/box_mode.hpp"
 #include "src/driver/bench/cpu_blocks.hpp"
+#include "tests/bench/gpu_test.hpp"
 
 namespace bladerow::bench {
 namespace {
@@ -93,15 +93,7 @@ TEST(BoxMode, FindsOneWrongValue) {
   EXPECT_GT(mode.error(values, 0.5), 1);
 }
 
-class GpuBlocks : public testing::Test {
-  void SetUp() override {
-#ifdef BLADEROW_HAS_CUDA
-    if (!cuda::device_info().usable) GTEST_SKIP() << cuda::device_info().name;
-#else
-    GTEST_SKIP() << "this build has no CUDA backend";
-#endif
-  }
-};
+using GpuBlocks = GpuTest;
 
 TEST_F(GpuBlocks, StatisticsMatchThoseOfThePlainAlgorithms) {
 #ifdef BLADEROW_HAS_CUDA

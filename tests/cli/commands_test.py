@@ -47,6 +47,11 @@ class CommandLine(ProgramTest):
             "sweep vane.yaml": "something to vary",
             "sweep vane.yaml --vary inlet.flow_angel=1,2": "flow_angle",
             "sweep vane.yaml --vary inlet.flow_angle=10:20:0.5": "not a step",
+            "bench --only steps": "converged, command",
+            "bench --json .": "names no file",
+            "bench --case lost.yaml": "lost.yaml",
+            "bench --set passage.span=1": "--case",
+            "bench --backend cuda --json bench.json": "GPU",
             "init mine --from harison": "Did you mean harrison",
             "init vane": "already there",
         }
@@ -67,6 +72,7 @@ class CommandLine(ProgramTest):
         self.assertEqual(choices("sw"), ["sweep"])
         self.assertEqual(choices("run", "--re"), ["--restart"])
         self.assertEqual(choices("run", "--backend", "c"), ["cuda", "cpu"])
+        self.assertEqual(choices("bench", "--only", "ce"), ["ceilings"])
         self.assertEqual(choices("init", "harr"), ["harrison"])
         self.assertEqual(choices("run", "--out", ""), [])
 

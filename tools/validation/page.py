@@ -21,10 +21,14 @@ HARRISON_RUNS = {
 }
 
 
+def plain(text: str) -> str:
+    """On one line, and with nothing that would start a tag or a table's cell."""
+    return " ".join(text.split()).replace("|", "\\|").replace("<", "&lt;")
+
+
 def table(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
     def line(cells: Sequence[str]) -> str:
-        texts = (" ".join(cell.split()).replace("|", "\\|").replace("<", "&lt;") for cell in cells)
-        return "| " + " | ".join(texts) + " |"
+        return "| " + " | ".join(map(plain, cells)) + " |"
 
     return "\n".join([line(header), "|" + "---|" * len(header), *map(line, lines)])
 
@@ -205,15 +209,21 @@ def tally(rows: list[checks.Row]) -> str:
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("met", "missed", "skipped"))
 
 
-def write(parts: dict[str, Record], results: Path, template: Path, target: Path) -> list[checks.Row]:
-    text, rows = template.read_text(encoding="utf-8"), checks.all_rows(parts)
-    images = target.parent / "images"
-    images.mkdir(parents=True, exist_ok=True)
-    for name, section in Page(parts, results, images).sections(rows).items():
+def filled(template: Path, sections: dict[str, str]) -> str:
+    """The page's text, with each section between its marker comments."""
+    text = template.read_text(encoding="utf-8")
+    for name, section in sections.items():
         begin, end = f"<!-- begin {name} -->", f"<!-- end {name} -->"
         found = re.search(f"{begin}.*?{end}", text, re.DOTALL)
         if not found:
             raise ValueError(f"{template} has lost its markers {begin} and {end}. Put them back.")
         text = f"{text[: found.start()]}{begin}\n\n{section}\n\n{end}{text[found.end() :]}"
-    target.write_text(text, encoding="utf-8")
+    return text
+
+
+def write(parts: dict[str, Record], results: Path, template: Path, target: Path) -> list[checks.Row]:
+    rows = checks.all_rows(parts)
+    images = target.parent / "images"
+    images.mkdir(parents=True, exist_ok=True)
+    target.write_text(filled(template, Page(parts, results, images).sections(rows)), encoding="utf-8")
     return rows
