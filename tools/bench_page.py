@@ -1,4 +1,4 @@
-#!/usr/bin/python3
+#!/usr/bin/env python3
 """Fills docs/performance.md, between its marker comments, from the JSON of `bladerow bench`.
 
 Of a part that is in several files, the last is used. A part that is in none is marked as not measured.

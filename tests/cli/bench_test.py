@@ -2,11 +2,17 @@
 
 import json
 import os
+import shutil
 import subprocess
+import sys
 
 from program import SOURCE, ProgramTest
 
 PAGE_TOOL = SOURCE / "tools/bench_page.py"
+
+
+def has_matplotlib(python: str) -> bool:
+    return subprocess.run([python, "-c", "import matplotlib"], capture_output=True).returncode == 0
 
 
 class Bench(ProgramTest):
@@ -47,11 +53,13 @@ class Bench(ProgramTest):
         self.assertTrue(report["parts"]["ceilings"]["rows"])
 
     def test_the_page(self) -> None:
-        if subprocess.run([PAGE_TOOL, "--help"], capture_output=True, check=False).returncode != 0:
+        tools = ((python, PAGE_TOOL) for python in (sys.executable, shutil.which("/usr/bin/python3")) if python)
+        tool = next((words for words in tools if has_matplotlib(words[0])), None)
+        if tool is None:
             self.skipTest("no matplotlib")
         self.bladerow(*"bench --quick --backend cpu --only step --only cpu --json bench.json".split())
-        self.assertIn("--quick", self.finish(self.start(PAGE_TOOL, "bench.json"), 2))
-        self.assertIn("vane.yaml", self.finish(self.start(PAGE_TOOL, "vane.yaml", "--page", "page.md"), 2))
+        self.assertIn("--quick", self.finish(self.start(*tool, "bench.json"), 2))
+        self.assertIn("vane.yaml", self.finish(self.start(*tool, "vane.yaml", "--page", "page.md"), 2))
 
         report = json.loads((self.folder / "bench.json").read_text())
         report["quick"] = False
@@ -59,7 +67,7 @@ class Bench(ProgramTest):
         figures = {"vectors": "AVX2", "node_step_nanoseconds": 19.96, "work_units": 1234}
         report["parts"]["cpu"]["rows"][0] |= figures
         (self.folder / "edited.json").write_text(json.dumps(report))
-        self.finish(self.start(PAGE_TOOL, "bench.json", "edited.json", "--page", "page.md"))
+        self.finish(self.start(*tool, "bench.json", "edited.json", "--page", "page.md"))
         page = (self.folder / "page.md").read_text()
         self.assertIn("| at most 20 | 20.0 | met |", page)
         self.assertIn("| at most 1,000 | 1,234 | **missed** |", page)
