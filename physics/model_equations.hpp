@@ -24,8 +24,9 @@ struct BoxStencil {
 
   /// 0 on a wall, and 1 inside.
   BLADEROW_INLINE float inside(int i, int j, int k) const {
-    const bool open = j > 0 && j < shape.nj - 1 && (shape.nk == 1 || (k > 0 && k < shape.nk - 1));
-    return static_cast<float>(open & (i > 0) & (i < shape.ni - 1));
+    const auto gap = [](int n, int count)
+                         BLADEROW_LAMBDA { return bounded(n, 0, 1) * bounded(count - 1 - n, 0, 1); };
+    return static_cast<float>(gap(i, shape.ni) * gap(j, shape.nj) * (shape.nk == 1 ? 1 : gap(k, shape.nk)));
   }
 
   /// The Laplacian, times the spacing squared.

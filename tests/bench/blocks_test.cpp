@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <numeric>
 #include <random>
 
@@ -61,7 +63,14 @@ void expect_second_order() {
       return error_after<March>(WaveStencil{{box(scale)}, 0.5F}, 18 * scale,
                                 [](const BoxMode& mode, long n) { return mode.wave_amplitude(0.5, n); });
     };
-    EXPECT_LT(heat(2), 0.001) << depth;
+    // The differences have an exact solution too, which leaves only round-off.
+    const auto second_difference = [](int half_waves, int cells) {
+      return cells == 0 ? 0 : 2 * std::cos(std::numbers::pi * half_waves / cells) - 2;
+    };
+    const double decay =
+        1 + 0.125 * (second_difference(2, 17) + second_difference(1, 11) + second_difference(1, depth));
+    const auto discrete = [&](const BoxMode&, long n) { return std::pow(decay, n); };
+    EXPECT_LT(error_after<March>(HeatStencil{{box(1)}, 0.125F}, 24, discrete), 1e-6) << depth;
     EXPECT_NEAR(std::log2(heat(2) / heat(4)), 2, 0.1) << depth;
     EXPECT_LT(wave(2), 0.003) << depth;
     EXPECT_NEAR(std::log2(wave(2) / wave(4)), 2, 0.1) << depth;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -11,17 +12,36 @@
 // The CPU's twins of cuda::FieldStatistics and cuda::BoxMarch.
 namespace bladerow::bench {
 
-inline Statistics field_statistics(std::span<const float> values) {
-  float minimum = Statistics{}.minimum;
-  float maximum = Statistics{}.maximum;
-  double sum = 0;
-#pragma omp parallel for simd reduction(min : minimum) reduction(max : maximum) reduction(+ : sum)
-  for (std::size_t n = 0; n < values.size(); ++n) {
-    minimum = smaller(minimum, values[n]);
-    maximum = larger(maximum, values[n]);
-    sum += values[n];
+/// Each lane of a vector keeps its own totals, since the compiler may not reorder a sum to vectorise it.
+inline Statistics serial_statistics(std::span<const float> values) {
+  constexpr std::size_t lanes = 4;
+  using Floats [[gnu::vector_size(lanes * sizeof(float))]] = float;
+  using Doubles [[gnu::vector_size(2 * sizeof(double))]] = double;
+  Statistics total;
+  Floats minimum = Floats{} + total.minimum;
+  Floats maximum = Floats{} + total.maximum;
+  Doubles sum[2] = {};
+  for (; values.size() >= lanes; values = values.subspan(lanes), total.count += lanes) {
+    const Floats next = {values[0], values[1], values[2], values[3]};
+    minimum = minimum < next ? minimum : next;
+    maximum = maximum > next ? maximum : next;
+    sum[0] += Doubles{next[0], next[1]};
+    sum[1] += Doubles{next[2], next[3]};
   }
-  return {minimum, maximum, sum, values.size()};
+  for (std::size_t n = 0; n < lanes; ++n)
+    total = total + Statistics{minimum[n], maximum[n], sum[n / 2][n % 2]};
+  for (const float value : values) total = total + Statistics{value, value, value, 1};
+  return total;
+}
+
+inline Statistics field_statistics(std::span<const float> values) {
+  constexpr std::size_t piece = 1 << 16;
+  std::vector<Statistics> totals((values.size() + piece - 1) / piece);
+#pragma omp parallel for
+  for (std::size_t n = 0; n < totals.size(); ++n) {
+    totals[n] = serial_statistics(values.subspan(n * piece, std::min(piece, values.size() - n * piece)));
+  }
+  return std::accumulate(totals.begin(), totals.end(), Statistics{});
 }
 
 template <class Stencil>
