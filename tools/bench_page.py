@@ -19,7 +19,20 @@ from validation import page, plots
 Row = dict[str, Any]
 
 PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
-PARTS = "converged large command step kernels rotation paper cpu memory huge ceilings blocks".split()
+PARTS = [
+    "converged",
+    "large",
+    "command",
+    "step",
+    "kernels",
+    "rotation",
+    "paper",
+    "cpu",
+    "memory",
+    "huge",
+    "ceilings",
+    "blocks",
+]
 FLOOR_BYTES = 120
 STANDARD, FINEST = "151x49x49", "601x193x193"
 
@@ -66,7 +79,9 @@ TARGETS = (
         1.25,
     ),
     Target(f"GPU: device bytes a node at {FINEST}", "large", GPU, "device_bytes_per_node", 180),
-    Target("GPU: nodes in a mesh that takes steps", "huge", GPU | {"status": "completed"}, "nodes", 3e8, True),
+    Target(
+        "GPU: nodes in a mesh that takes steps", "huge", GPU | {"status": "completed"}, "nodes", 3e8, True
+    ),
     Target("One AVX2 core: ns a node-step", "cpu", ONE_CORE, "node_step_nanoseconds", 20),
     Target("One AVX2 core: speed over the reference", "cpu", ONE_CORE, "over_reference", 6, True),
     Target("One AVX2 core: work units to converge", "cpu", ONE_CORE, "work_units", 1000),
@@ -90,7 +105,7 @@ def cell(value: object) -> str:
 
 def read(files: list[Path]) -> dict[str, Row]:
     """Each part, with the whole report that it came from under `report`."""
-    parts = {}
+    parts: dict[str, Row] = {}
     for file in files:
         try:
             report = json.loads(file.read_text(encoding="utf-8"))
@@ -147,7 +162,7 @@ def part_text(part: Row | None) -> str:
 
 
 def floor_plot(parts: dict[str, Row], image: Path) -> str:
-    """The 3D step's rate on each backend, under the rate at which its copy bandwidth moves the floor's bytes."""
+    """Each backend's 3D rate, under the rate at which its copy bandwidth moves the floor's bytes."""
     in_3d = [row for row in rows(parts, "step", {}) if row["mesh"].count("x") == 2]
     panels = {
         title: [row for row in in_3d if row["backend"] == backend]
@@ -179,7 +194,9 @@ def main() -> int:
     try:
         parts = read(arguments.files)
         if arguments.page.resolve() == PAGE and any(part["report"]["quick"] for part in parts.values()):
-            raise ValueError("figures from --quick do not belong in the manual. Name another page with --page.")
+            raise ValueError(
+                "figures from --quick do not belong in the manual. Name another page with --page."
+            )
         arguments.page.parent.mkdir(parents=True, exist_ok=True)
         sections = {name: part_text(parts.get(name)) for name in PARTS}
         sections["hardware"] = "\n\n".join(summary(parts))

@@ -53,11 +53,13 @@ class Bench(ProgramTest):
         self.assertTrue(report["parts"]["ceilings"]["rows"])
 
     def test_the_page(self) -> None:
-        tools = ((python, PAGE_TOOL) for python in (sys.executable, shutil.which("/usr/bin/python3")) if python)
+        tools = (
+            (python, PAGE_TOOL) for python in (sys.executable, shutil.which("/usr/bin/python3")) if python
+        )
         tool = next((words for words in tools if has_matplotlib(words[0])), None)
         if tool is None:
             self.skipTest("no matplotlib")
-        self.bladerow(*"bench --quick --backend cpu --only step --only cpu --json bench.json".split())
+        self.bladerow("bench", "--quick", "--only", "step", "--only", "cpu", "--json", "bench.json")
         self.assertIn("--quick", self.finish(self.start(*tool, "bench.json"), 2))
         self.assertIn("vane.yaml", self.finish(self.start(*tool, "vane.yaml", "--page", "page.md"), 2))
 

@@ -132,30 +132,34 @@ BenchTable cpu_table(Harness& harness) {
     const ThreadLimit one(1);
     return harness.step_seconds(timed);
   };
-  const auto add = [&](BackendKind kind, int threads) {
+  const auto add = [&](BackendKind kind, int threads, bool solve) {
     const ThreadLimit limit(threads);
     const Trial timed{setup, kind};
-    add_timing(
-        harness, table, timed, {name_of(kind), kind == BackendKind::cpu ? cpu_vectors() : "baseline"},
-        [&](double seconds) -> std::vector<BenchCell> {
-          const auto cost = kind == BackendKind::cpu ? measure_solve(harness, setup, {kind}) : std::nullopt;
-          const bool converged = cost && cost->record.status == Status::converged;
-          return {long{threads},
-                  1e9 * seconds / nodes_of(timed),
-                  seconds_on_one(timed) / seconds,
-                  reference_seconds(harness, timed) / seconds,
-                  converged ? BenchCell(std::lround(cost->record.work_units)) : BenchCell(not_measured),
-                  converged ? cost->record.solve_seconds : not_measured,
-                  cost ? cost->host_bytes_per_node : not_measured};
-        });
+    add_timing(harness, table, timed, {name_of(kind), kind == BackendKind::cpu ? cpu_vectors() : "baseline"},
+               [&](double seconds) -> std::vector<BenchCell> {
+                 const auto cost = solve ? measure_solve(harness, setup, {kind}) : std::nullopt;
+                 const bool converged = cost && cost->record.status == Status::converged;
+                 return {
+                     long{threads},
+                     1e9 * seconds / nodes_of(timed),
+                     seconds_on_one(timed) / seconds,
+                     reference_seconds(harness, timed) / seconds,
+                     converged ? BenchCell(std::lround(cost->record.work_units)) : BenchCell(not_measured),
+                     converged ? cost->record.solve_seconds : not_measured,
+                     cost ? cost->host_bytes_per_node : not_measured};
+               });
   };
-  add(BackendKind::reference, 1);
-  if (cpu_vectors() == "AVX-512") {
+  // Solves take seconds, so they are kept to the first and the last of the cpu backend's rows.
+  add(BackendKind::reference, 1, false);
+  const bool wider = cpu_vectors() == "AVX-512";
+  if (wider) {
     const Avx2Only narrower;
-    add(BackendKind::cpu, 1);
+    add(BackendKind::cpu, 1, true);
   }
   const int all = omp_get_max_threads();
-  for (const int threads : std::set{1, std::min(2, all), all}) add(BackendKind::cpu, threads);
+  for (const int threads : std::set{1, std::min(2, all), all}) {
+    add(BackendKind::cpu, threads, threads == all || (threads == 1 && !wider));
+  }
   return table;
 }
 
