@@ -66,7 +66,7 @@ class Bench(ProgramTest):
         report = json.loads((self.folder / "bench.json").read_text())
         report["quick"] = False
         report["hardware"]["cpu"] = "<b>|"
-        figures = {"vectors": "AVX2", "node_step_nanoseconds": 19.96, "work_units": 1234}
+        figures = {"backend": "cpu", "vectors": "AVX2", "node_step_nanoseconds": 19.96, "work_units": 1234}
         report["parts"]["cpu"]["rows"][0] |= figures
         (self.folder / "edited.json").write_text(json.dumps(report))
         self.finish(self.start(*tool, "bench.json", "edited.json", "--page", "page.md"))
