@@ -136,7 +136,7 @@ void add_warnings(const Solution& solution, Figures& figures) {
        {std::pair{"inlet", &figures.inlet}, std::pair{"outlet", &figures.outlet}}) {
     if (plane->reverse_flow_area > 0) {
       warnings.push_back(
-          fmt::format("the flow runs backwards through {:.2g} % of the {}'s area, so its averages "
+          fmt::format("the flow runs backwards through {:.3g} % of the {}'s area, so its averages "
                       "are unreliable",
                       100 * plane->reverse_flow_area, name));
     }
