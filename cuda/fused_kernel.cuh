@@ -2,7 +2,7 @@
 
 #include "cuda/fused_tile.cuh"
 #include "physics/flux.hpp"
-#include "physics/step.hpp"
+#include "physics/wall_mixing.hpp"
 
 namespace bladerow::cuda {
 
@@ -125,7 +125,7 @@ struct FusedKernel {
     const Node<Real> node = me.near(slot, 0, 0);
     const Edge<Real> along_j{geometry.face[1], geometry.edge[1], flag(grid.inner_j(me.i, me.j, k)),
                              flag(grid.inner_j(me.i, me.j + 1, k)), geometry.sweep, 0};
-    Residual<Real> edge = edge_flux<Turning, false>(step.gas, step.dissipation, me.near(slot, 0, -1), node,
+    Residual<Real> edge = pitchwise_edge_flux<Dim, Turning>(step, me.column + k * grid.plane(), me.j, me.near(slot, 0, -1), node,
                                                     me.near(slot, 0, 1), me.near(slot, 0, me.two_rows), along_j);
     me.pass(k, {row - edge.net, edge.weight}, pitch);
     own.net = own.net + (row + edge.net) - flag(me.j > 0) * pitch;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/flux.hpp"
-#include "physics/step.hpp"
+#include "physics/wall_mixing.hpp"
 
 // The interior pass as the paper has it: four stencils for the plane marcher, with device memory in between.
 namespace bladerow::cuda {
@@ -111,7 +111,11 @@ struct SmoothingStage {
     const Edge<Real> geometry{grid.template area<Dim>(Axis, at), grid.edge(Axis, at), Real(index > 0 || periodic ? 1 : 0),
                               Real(index < count - 2 || periodic ? 1 : 0), sweep_at(grid, i, k), grid.mixing[k * grid.row + i]};
     const auto along = [&](int n) { return near(Axis == 0 ? Shift + n : 0, Axis == 1 ? Shift + n : 0, Axis == 2 ? Shift + n : 0); };
-    return edge_flux<Axis == 1, Axis == 2>(step.gas, step.dissipation, along(-1), along(0), along(1), along(2), geometry);
+    if constexpr (Axis == 1) {
+      return pitchwise_edge_flux<Dim, true>(step, at, j, along(-1), along(0), along(1), along(2), geometry);
+    } else {
+      return edge_flux<false, Axis == 2>(step.gas, step.dissipation, along(-1), along(0), along(1), along(2), geometry);
+    }
   }
 };
 

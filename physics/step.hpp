@@ -22,6 +22,7 @@ struct Step {
   Grid<Real> grid;
   Gas<Real> gas;
   Dissipation<Real> dissipation;
+  Real wall_mixing = 0;  ///< its speed beside the blade
   Real cfl = 0;
   Field<Real> from;
   Field<Real> to;

@@ -18,6 +18,7 @@ struct Problem {
   double tip_mixing = 0;      ///< the same near a tip gap, per metre of gap
   int rank = 0;               ///< of this process among those that share the mesh
   int ranks = 1;
+  std::vector<double> diffusing;  ///< for each row: 1 if it slows the flow, falling to 0 for one that speeds it up
 
   Slab slab(int level, std::size_t row) const { return levels[level][row].slab(rank, ranks); }
   Block block(int level, std::size_t row) const {

@@ -31,6 +31,8 @@ constexpr Promise promises[] = {
 
 constexpr std::size_t fewest_samples = 5;
 constexpr double quiet_residual = 1e-4;
+/// With steps shorter than this, a quiet residual's changes are lost in rounding.
+constexpr double least_cfl = 0.01;
 
 Samples last_part(Samples samples, double fraction) {
   const auto wanted = static_cast<std::size_t>(fraction * static_cast<double>(samples.size()));
@@ -89,7 +91,7 @@ double back_pressure(const Reading& reading) {
 }
 
 bool has_settled(Samples samples, const Settings& settings, double looseness) {
-  if (samples.size() <= fewest_samples) return false;
+  if (samples.size() <= fewest_samples || settings.cfl < least_cfl) return false;
   const HistorySample& now = samples.back();
   const double imbalance = std::abs(now.mass_flow_out / now.mass_flow_in - 1);
   if (!(imbalance < (settings.classic ? 2e-2 : 1e-4 * std::max(looseness, 1.0)))) return false;

@@ -148,6 +148,12 @@ class Engine final : public Backend {
             static_cast<T>(1 / settings.slowing)};
   }
 
+  double wall_mixing(const Settings& settings, std::size_t row) const {
+    const BladeRange& blade = problem_.levels[0][row].blade;
+    if (blade.leading == blade.trailing) return 0;
+    return settings.wall_mixing * std::max(problem_.diffusing[row], settings.least_diffusing);
+  }
+
   bool has_coarser(int level) const { return level + 1 < static_cast<int>(levels_.size()); }
   int cycle() const { return has_coarser(top_) ? steps_per_cycle : steps_per_single_mesh_cycle; }
   bool scree_at(long step) const { return has_coarser(top_) ? step % steps_per_cycle > 0 : step > 0; }
@@ -205,6 +211,7 @@ class Engine final : public Backend {
                             .gas = gas<Real>(settings),
                             .dissipation = {real(rule.shock), real(rule.shear), real(rule.threshold), real(rule.least_second), real(rule.fourth),
  real(rule.least_convected), real(rule.least_acoustic), real(rule.floor_rise), real(rule.stiffness), real(rule.recoil)},
+                            .wall_mixing = real(forced == Forcing::none ? wall_mixing(settings, n) : 0),
                             .cfl = real(forced == Forcing::none ? settings.cfl : settings.coarse_cfl),
                             .from = row.state[stage.now],
                             .to = settings.classic ? row.forcing : next,

@@ -86,6 +86,7 @@ struct Tube {
       Crossing& crossing = crossings.emplace_back();
       const auto record = [&](int end, double relative) {
         crossing.enthalpy[end] = enthalpy;
+        crossing.speed[end] = std::hypot(u, relative);
         crossing.angle[end] = std::atan2(relative, u);
         crossing.mach = std::max(crossing.mach, std::hypot(u, relative) / std::sqrt((inflow.gamma - 1) * enthalpy));
       };
@@ -213,6 +214,11 @@ double FirstGuess::largest_mach() const {
     for (const Crossing& crossing : tube) mach = std::max(mach, crossing.mach);
   }
   return mach;
+}
+
+double FirstGuess::speed_ratio(std::size_t row) const {
+  const Crossing& middle = tubes_[tubes_.size() / 2][row];
+  return middle.speed[1] / middle.speed[0];
 }
 
 double FirstGuess::inlet_pressure_ratio() const {

@@ -18,6 +18,7 @@ class FirstGuess {
   struct Crossing {
     double enthalpy[2]{};
     double angle[2]{};  ///< in the row's frame
+    double speed[2]{};  ///< likewise
     double rothalpy = 0;
     double mach = 0;  ///< the larger of the two, in the row's frame
   };
@@ -28,6 +29,8 @@ class FirstGuess {
   BlockFlow flow(std::size_t row, const Block& slab) const;
 
   double largest_mach() const;
+  /// Exit over inlet speed at mid-span, in the row's frame.
+  double speed_ratio(std::size_t row) const;
   /// Static over total pressure at mid-span.
   double inlet_pressure_ratio() const;
 

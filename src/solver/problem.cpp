@@ -11,7 +11,11 @@ Problem make_problem(const Case& setup, const std::vector<RowMesh>& rows, const 
   const RowMesh& first = rows.front();
   const double span = norm(first.point(0, 0, first.frame.shape.nk - 1) - first.point(0, 0, 0));
   const double viscosity = setup.solver.spanwise_mixing * span * displacement_flow(setup, guess.inlet_pressure_ratio());
-  return {&setup, make_levels(rows, levels), viscosity, setup.solver.spanwise_mixing * knob("CT", 2.7) * guess.largest_mach(), rank, ranks};
+  std::vector<double> diffusing;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    diffusing.push_back(std::clamp((1.4 - guess.speed_ratio(row)) / 0.3, 0.0, 1.0));
+  }
+  return {&setup, make_levels(rows, levels), viscosity, setup.solver.spanwise_mixing * knob("CT", 2.7) * guess.largest_mach(), rank, ranks, diffusing};
 }
 
 std::vector<RowState> guessed_state(const Problem& problem, const FirstGuess& guess, int level) {

@@ -26,9 +26,11 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   }
   settings.slowing = std::clamp(knob("B2", 1) * mach * mach, 1e-4, 1.0);
   const double extra = std::max(caution - 1, 0);
-  settings.fine = {.shock = knob("K2", 0.2) * (1 + extra), .shear = knob("KV", 0.3) * std::pow(settings.slowing, -knob("KP", 0.5)) * (1 + 3 * extra), .threshold = knob("TH", 0.007) / (1 + 3 * extra),
+  settings.fine = {.shock = knob("K2", 0.2) * (1 + extra), .shear = knob("KV", 0.0) * std::pow(settings.slowing, -knob("KP", 0.5)) * (1 + 3 * extra), .threshold = knob("TH", 0.007) / (1 + 3 * extra),
                    .fourth = input.smoothing / knob("K4", 50) * (1 + extra / 2), .least_convected = knob("FS", 0.58), .least_acoustic = knob("FA", 0.18) + 0.2 * extra,
                    .stiffness = knob("WS", 4.8)};
+  settings.wall_mixing = knob("XB", 0.3) * input.smoothing * std::sqrt(settings.slowing);
+  settings.least_diffusing = extra > 0 ? 1 : knob("XT", 0);
   settings.coarse = {.shock = knob("C2", 0.09), .shear = knob("CV", 0.14) / settings.slowing, .least_second = knob("CE", 0.22),
                      .least_convected = knob("CS", 0.42) + 0.15 * caution, .least_acoustic = knob("CA", 0.72), .floor_rise = 4,
                      .recoil = knob("KC", 0.42) * std::sqrt(settings.slowing)};

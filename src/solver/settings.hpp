@@ -20,6 +20,8 @@ struct Settings {
   double slowing = 1;
   Dissipation<double> fine;
   Dissipation<double> coarse;
+  double wall_mixing = 0;      ///< its speed in a row that diffuses
+  double least_diffusing = 0;  ///< the part of that which any row gets
   double coarse_cfl = 0;
   int steps_down = 0;  ///< on a coarse mesh, before and after the next coarser one corrects it
   int steps_up = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "physics/flux.hpp"
+#include "physics/wall_mixing.hpp"
 #include "src/backends/cpu/pack.hpp"
 #include "src/backends/cpu/strip.hpp"
 
@@ -197,7 +198,7 @@ class StripMarch {
       const T twin = T::load(spare(flag_b) + i);
       const Edge<T> edge{area(1, index), grid.template edge<T>(1, index), j == 0 ? twin : T(1),
                          j == grid.nj - 2 ? twin : T(1), sweep(i, k), T(0)};
-      return edge_flux<Moving, false>(step_.gas, step_.dissipation, node(node_row(j - 1, k) + i), node(node_row(j, k) + i),
+      return pitchwise_edge_flux<Dim, Moving>(step_, index, j, node(node_row(j - 1, k) + i), node(node_row(j, k) + i),
                                       node(node_row(j + 1, k) + i), node(node_row(j + 2, k) + i), edge);
     });
   }

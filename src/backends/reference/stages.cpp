@@ -198,14 +198,48 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
     flux[1 + m] = flux[0] * mean[m] + rho * (rate * (d[m] - dun * normal[m]) + damped_normal * normal[m] + eddy * (b[m] - a[m]));
   }
   flux[4] = flux[0] * mean[h] + rho * (rate * d[h] + frame * (damped_normal - rate * dun) + eddy * (b[h] - a[h]));
+  const Real mixing = axis == 1 ? std::max(wall_mixing_speed(step_, j), Real(0)) : 0;
+  if (mixing > 0) mix_at_wall(left, frame * size, mixing, flux);
   const Real area = grid.edge(axis, left);
   for (int m = 0; m < 5; ++m) {
     residual_[left][m] += area * flux[m];
     residual_[right][m] -= area * flux[m];
   }
-  const Real radius = area * (fastest * (1 + rule.stiffness * e2) + diffusion_weight * eddy);
+  const Real radius = area * (fastest * (1 + rule.stiffness * e2) + diffusion_weight * (eddy + mixing));
   radius_[left] += radius * radius;
   radius_[right] += radius * radius;
+}
+
+template <class Real>
+void ReferenceStages<Real>::mix_at_wall(int left, Real sweep, Real speed, Five& flux) const {
+  const Grid<Real>& grid = step_.grid;
+  const int right = left + stride_[1];
+  const Five& a = primitive_[left];
+  const Five& b = primitive_[right];
+  Real blade[3] = {0, 1, 0};
+  if (grid.nk > 1) {
+    blade[1] = grid.areas(left, 10);
+    blade[2] = -grid.areas(left, 9);
+  }
+  const Real scale = sweep / (blade[1] * grid.areas(left, 5) + blade[2] * grid.areas(left, 6));
+  const Real rho = 1 + (step_.from(left, 0) + step_.from(right, 0)) / 2;
+  Real w[3];
+  Real squared = 0;
+  Real head = b[p] - a[p];
+  Real loss = head - rho * (b[h] - a[h]);
+  for (int m = 0; m < 3; ++m) {
+    blade[m] *= scale;
+    w[m] = (a[m] + b[m]) / 2 - blade[m];
+    squared += w[m] * w[m];
+    head += rho * w[m] * (b[m] - a[m]);
+    loss += rho * (b[m] * b[m] - a[m] * a[m]) / 2;
+  }
+  loss = std::clamp(loss, std::min(2 * head, Real(0)), std::max(2 * head, Real(0)));
+  for (int m = 0; m < 3; ++m) {
+    const Real force = speed * loss * w[m] / (squared + stagnant_speed_squared * step_.gas.slowing);
+    flux[1 + m] += force;
+    flux[4] += force * blade[m];
+  }
 }
 
 template <class Real>

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "physics/step.hpp"
+#include "physics/wall_mixing.hpp"
 
 namespace bladerow {
 
@@ -23,6 +23,7 @@ class ReferenceStages {
   void gather_cells();
   void smooth(int axis);
   void smooth_edge(int axis, int i, int j, int k);
+  void mix_at_wall(int left, Real sweep, Real speed, Five& flux) const;
   void update_node(int i, int j, int k);
 
   /// u, v, w, p and h0 at a node, which may be in the next passage.
