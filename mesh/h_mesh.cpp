@@ -13,7 +13,7 @@ double knob(const char*, double);
 namespace {
 
 // Cells beside a wall, as multiples of the mean.
-constexpr double blade_wall_cell = 0.45;
+constexpr double blade_wall_cell = 0.4;
 constexpr double endwall_cell = 0.4;
 
 /// The spanwise mesh surfaces. Surface k lies drops[k] metres below fractions[k] of the local span, which

@@ -30,7 +30,7 @@ constexpr Promise promises[] = {
 };
 
 constexpr std::size_t fewest_samples = 5;
-constexpr double quiet_residual = 1e-4;
+constexpr double quiet_residual = 2e-4;
 /// With steps shorter than this, a quiet residual's changes are lost in rounding.
 constexpr double least_cfl = 0.01;
 

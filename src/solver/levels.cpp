@@ -58,7 +58,7 @@ LevelRow coarsened(const LevelRow& fine) {
   // Where the pitchwise spacing alone sets the time step, the axial one can stay as it is.
   const std::array<double, 3> areas = typical_areas(fine);
   const bool narrow = fine.shape().nj - 1 <= fewest_to_coarsen[1];
-  if (narrow || areas[1] < knob("TAU", 1.4) * areas[0]) row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], {blade.leading, blade.trailing});
+  if (narrow || areas[1] < knob("TAU", 1.5) * areas[0]) row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], {blade.leading, blade.trailing});
   row.nodes[1] = thinned(fine.nodes[1], fewest_to_coarsen[1], {});
   row.nodes[2] = thinned(fine.nodes[2], fewest_to_coarsen[2], {blade.tip});
   const auto moved = [&](int axis, int index) {
@@ -114,7 +114,7 @@ std::vector<Level> make_levels(const std::vector<RowMesh>& rows, int count) {
   }
   const auto too_coarse = [](const LevelRow& row) { 
     // A mesh that is narrow from the start still gains from being coarsened in its other directions.
-    const int fewest = static_cast<int>(knob("NJ", 9));
+    const int fewest = static_cast<int>(knob("NJ", 7));
     return row.shape().ni < 17 || (row.shape().nj <= fewest && row.finest->frame.shape.nj > fewest);
   };
   while (static_cast<int>(levels.size()) < count && std::ranges::none_of(levels.back(), too_coarse)) {

@@ -115,7 +115,7 @@ class March {
   bool start_up() {
     for (; level_ > 0; refine()) {
       std::vector<HistorySample> rough;
-      while (progress_.steps < knob("FN", 400) && !has_settled(rough, settings_, knob("FT", 10))) {
+      while (progress_.steps < knob("FN", 500) && !has_settled(rough, settings_, knob("FT", 6))) {
         rough.push_back(make_sample(problem_, settings_, advance(sample_steps()), guess_.largest_mach()));
         good_ = {level_, progress_.steps - sample_steps()};
         if (!std::isfinite(rough.back().residual)) return false;

@@ -13,33 +13,33 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   const SolverInput& input = setup.solver;
   Settings settings;
   settings.classic = input.scheme == Scheme::classic;
-  settings.cfl = input.cfl.value_or(knob("CFL", 0.59) * (1 - 0.12 * caution));
+  settings.cfl = input.cfl.value_or(knob("CFL", 0.6) * (1 - 0.12 * caution));
   settings.outlet = outlet;
   const double care = 1 - 0.2 * caution;
-  settings.mean_rate = care * (multigrid ? knob("MR", 0.52) : knob("MR", 0.2));
-  settings.mixing_rate = care * (multigrid ? knob("XR", 0.45) : 0.2);
-  settings.harmonic_rate = care * (multigrid ? knob("HR", 0.32) : knob("HR", 0.2));
+  settings.mean_rate = care * (multigrid ? knob("MR", 0.45) : knob("MR", 0.2));
+  settings.mixing_rate = care * (multigrid ? knob("XR", 0.43) : 0.2);
+  settings.harmonic_rate = care * (multigrid ? knob("HR", 0.65) : knob("HR", 0.2));
   if (settings.classic) {
     settings.classic_smoothing = 0.005 * input.smoothing;
     settings.classic_damping = knob("DAMP", 25);
     return settings;
   }
-  settings.slowing = std::clamp(knob("B2", 1) * mach * mach, 1e-4, 1.0);
+  settings.slowing = std::clamp(knob("B2", 0.85) * mach * mach, 1e-4, 1.0);
   const double extra = std::max(caution - 1, 0);
-  settings.fine = {.shock = knob("K2", 0.2) * (1 + extra), .shear = knob("KV", 0.0) * std::pow(settings.slowing, -knob("KP", 0.5)) * (1 + 3 * extra), .threshold = knob("TH", 0.007) / (1 + 3 * extra),
-                   .fourth = input.smoothing / knob("K4", 50) * (1 + extra / 2), .least_convected = knob("FS", 0.58), .least_acoustic = knob("FA", 0.18) + 0.2 * extra,
-                   .stiffness = knob("WS", 4.8)};
-  settings.wall_mixing = knob("XB", 0.3) * input.smoothing * std::sqrt(settings.slowing);
+  settings.fine = {.shock = knob("K2", 0.25) * (1 + extra), .shear = knob("KV", 0.0) * std::pow(settings.slowing, -knob("KP", 0.5)) * (1 + 3 * extra), .threshold = knob("TH", 0.006) / (1 + 3 * extra),
+                   .fourth = input.smoothing / knob("K4", 48) * (1 + extra / 2), .least_convected = knob("FS", 0.56), .least_acoustic = knob("FA", 0.25) + 0.2 * extra,
+                   .stiffness = knob("WS", 5.2)};
+  settings.wall_mixing = knob("XB", 0.28) * input.smoothing * std::sqrt(settings.slowing);
   settings.least_diffusing = extra > 0 ? 1 : knob("XT", 0);
-  settings.coarse = {.shock = knob("C2", 0.09), .shear = knob("CV", 0.14) / settings.slowing, .least_second = knob("CE", 0.22),
-                     .least_convected = knob("CS", 0.42) + 0.15 * caution, .least_acoustic = knob("CA", 0.72), .floor_rise = 4,
-                     .recoil = knob("KC", 0.42) * std::sqrt(settings.slowing)};
-  settings.coarse_cfl = settings.cfl * knob("CC", 0.8);
-  settings.steps_down = knob("CN", 5);
+  settings.coarse = {.shock = knob("C2", 0.09), .shear = knob("CV", 0.13) / settings.slowing, .least_second = knob("CE", 0.22),
+                     .least_convected = knob("CS", 0.3) + 0.15 * caution, .least_acoustic = knob("CA", 0.6), .floor_rise = 4,
+                     .recoil = knob("KC", 0.6) * std::sqrt(settings.slowing)};
+  settings.coarse_cfl = settings.cfl * knob("CC", 1.08);
+  settings.steps_down = knob("CN", 4);
   settings.steps_at_bottom = knob("ZN", 7);
-  settings.steps_up = knob("PN", 2);
-  settings.deep_restriction = knob("DS", 0.83) * (1 - 0.1 * caution);
-  settings.restriction = knob("RS", 0.7) * care;
+  settings.steps_up = knob("PN", 1);
+  settings.deep_restriction = knob("DS", 1) * (1 - 0.1 * caution);
+  settings.restriction = knob("RS", 0.8) * care;
   settings.most_correction = knob("MC", 0.15);
   return settings;
 }
