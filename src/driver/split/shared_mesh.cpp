@@ -111,7 +111,9 @@ void fill_points(Block& block, const BlockPlan& plan, const NodePick& pick) {
 std::vector<NodePick> overview_picks(const Mesh& outline) {
   constexpr int most_levels = 16;
   std::vector<RowMesh> rows;
-  for (const Block& block : outline) rows.push_back({block, {}});
+  // An outline has no points. As a lattice of cubes it is thinned evenly.
+  const auto lattice = [](int i, int j, int k) { return Vec3{1.0 * i, 1.0 * j, 1.0 * k}; };
+  for (const Block& block : outline) rows.push_back({block, lattice});
   const std::vector<Level> levels = make_levels(rows, most_levels);
   const auto level = std::find_if(levels.begin(), levels.end() - 1,
                                   [](const Level& one) { return node_count(one) <= most_overview_nodes; });

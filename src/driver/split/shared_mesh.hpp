@@ -37,7 +37,7 @@ class SharedMesh {
   std::vector<std::vector<Slab>> slabs_;  ///< by row, then rank
 };
 
-/// Every node of a mesh of up to a million; of a larger one, those of its finest multigrid level that has no
+/// Every node of a mesh of up to a million; of a larger one, every second, fourth or so, to leave no
 /// more.
 std::vector<NodePick> overview_picks(const Mesh& outline);
 
