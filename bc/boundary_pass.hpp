@@ -13,20 +13,22 @@ struct Ends {
   const Real* area = nullptr;  ///< each node's share of its plane
 };
 
-/// Finishes the nodes that the interior pass deferred. Periodic twins pool their residuals and move as one. On
-/// the ends, the flux of the boundary state replaces that of the node, so the scheme stays conservative.
+/// Finishes the nodes that the interior pass deferred. Periodic twins pool their residuals and move as one.
+/// On the ends, the flux of the boundary state replaces that of the node, so the scheme stays conservative.
 template <class Real>
 struct BoundaryPass {
   Step<Real> step;
   Ends<Real> ends;
   /// On a coarse mesh the states outside are those that the visit started from, which are held here.
   Field<Real> start;
+  PlaneRun run;
 
   /// For each k: the twins along i, then the rest of each end.
-  Shape work() const { return {step.grid.ni + 2 * step.grid.nj, 1, step.grid.nk}; }
+  Shape work() const { return {step.grid.ni + 2 * step.grid.nj, 1, run.count()}; }
 
-  BLADEROW_INLINE void operator()(int item, int /*unused*/, int k) const {
+  BLADEROW_INLINE void operator()(int item, int /*unused*/, int plane) const {
     const Grid<Real>& grid = step.grid;
+    const int k = run.begin + plane;
     const bool pair = item < grid.ni;
     const int end = item >= grid.ni + grid.nj ? 1 : 0;
     const int i = pair ? item : end * (grid.ni - 1);
@@ -48,11 +50,13 @@ struct BoundaryPass {
       const Real outward = i == 0 ? -1 : 1;
       const int place = ((i == 0 ? 0 : grid.nk) + k) * grid.nj + j;
       const Real area = ends.area[place] + (pair ? ends.area[place + grid.nj - 1] : Real(0));
-      const Conserved<Real> outside = step.forced == Forcing::none ? ends.outside.load(place) : start.load(at);
+      const Conserved<Real> outside =
+          step.forced == Forcing::none ? ends.outside.load(place) : start.load(at);
       const Node<Real> boundary = to_node(step.gas, boundary_state(step.gas, state, outside, outward));
       net = net + (outward * area) * (axial_flux(node) - axial_flux(boundary));
       // The plane damps its half cell as strongly as first-order upwinding would.
-      const Waves<Real> waves = acoustic_waves(step.gas, node.velocity.x, sound_speed_squared(step.gas, node));
+      const Waves<Real> waves =
+          acoustic_waves(step.gas, node.velocity.x, sound_speed_squared(step.gas, node));
       pace += area * (magnitude(waves.drift) + waves.spread);
     }
 

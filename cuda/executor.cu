@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "bc/copy_planes.hpp"
 #include "cuda/device.hpp"
 #include "cuda/executor_state.cuh"
 
@@ -11,6 +12,7 @@ Executor::State::~State() {
   for (void* block : device_blocks) cudaFreeAsync(block, queue.stream);
   cudaStreamSynchronize(queue.stream);
   for (void* block : pinned_blocks) cudaFreeHost(block);
+  if (mark != nullptr) cudaEventDestroy(mark);
   cudaStreamDestroy(queue.stream);
   if (side_stream != nullptr) cudaStreamDestroy(side_stream);
 }
@@ -18,7 +20,8 @@ Executor::State::~State() {
 void* Executor::State::grow(Scratch& scratch, std::size_t bytes) {
   if (bytes <= scratch.bytes) return scratch.memory;
   // On another stream, so that the allocation does not become part of a graph.
-  if (side_stream == nullptr) check(cudaStreamCreateWithFlags(&side_stream, cudaStreamNonBlocking), "making a stream");
+  if (side_stream == nullptr)
+    check(cudaStreamCreateWithFlags(&side_stream, cudaStreamNonBlocking), "making a stream");
   check(cudaMallocAsync(&scratch.memory, bytes, side_stream), "allocating memory");
   device_blocks.push_back(scratch.memory);
   check(cudaStreamSynchronize(side_stream), "allocating memory");
@@ -65,7 +68,8 @@ void Executor::clear(void* memory, std::size_t bytes) {
 std::size_t Executor::allocated_bytes() const { return state_->allocated; }
 
 void Executor::upload(void* to, const void* from, std::size_t bytes) {
-  if (bytes > 0) check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, state_->queue.stream), "receiving data");
+  if (bytes > 0)
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, state_->queue.stream), "receiving data");
 }
 
 void Executor::download(void* to, const void* from, std::size_t bytes) {
@@ -81,6 +85,25 @@ void* Executor::message_buffer(void* message, std::size_t bytes, bool direct) {
   void* block = nullptr;
   check(cudaMallocHost(&block, bytes), "pinning host memory");
   return state_->pinned_blocks.emplace_back(block);
+}
+
+void Executor::stage(void* to, const void* from, std::size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, state_->queue.stream), "sending data");
+}
+
+void Executor::mark() {
+  if (state_->mark == nullptr) {
+    check(cudaEventCreateWithFlags(&state_->mark, cudaEventDisableTiming), "making an event");
+  }
+  check(cudaEventRecord(state_->mark, state_->queue.stream), "recording an event");
+}
+
+void Executor::wait_for_mark() { check(cudaEventSynchronize(state_->mark), "running the solver"); }
+
+int Executor::runs(Shape row, int ranks) const {
+  // A run must keep the card busy for longer than the host takes to queue the next.
+  constexpr std::size_t fewest_nodes = 2'000'000;
+  return state_->kernels.set == KernelChoice::Set::fused ? overlapping_runs(row, ranks, fewest_nodes) : 1;
 }
 
 void Executor::repeat(int key, const std::function<void()>& work) {

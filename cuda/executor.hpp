@@ -9,10 +9,13 @@
 
 namespace bladerow::cuda {
 
-/// The solver's executor (see Engine) on the current GPU. It has a stream of its own, so several can run side by
-/// side. Only download() and wait() wait for the card. The templates exist for the rules that the solver uses.
+/// The solver's executor (see Engine) on the current GPU. It has a stream of its own, so several can run side
+/// by side. Only download(), wait() and wait_for_mark() wait for the card. The templates exist for the rules
+/// that the solver uses.
 class Executor {
  public:
+  static constexpr bool queues_work = true;
+
   explicit Executor(const KernelChoice& kernels = {});
   ~Executor();
   Executor(const Executor&) = delete;
@@ -28,8 +31,17 @@ class Executor {
   /// Where MPI can reach a message on the card: in place if `direct`, or else in a pinned buffer on the host.
   void* message_buffer(void* message, std::size_t bytes, bool direct);
 
+  /// Queues a copy to such a pinned buffer.
+  void stage(void* to, const void* from, std::size_t bytes);
+
+  /// Marks the present end of the queue, and waits until the card has passed the last mark.
+  void mark();
+  void wait_for_mark();
+
+  int runs(Shape row, int ranks) const;
+
   template <class Real>
-  void interior(const Step<Real>& step);
+  void interior(const Step<Real>& step, PlaneRun run);
   template <class Op>
   void each(Shape shape, const Op& op);
   template <class Stencil>

@@ -4,8 +4,9 @@
 namespace bladerow::cuda {
 
 template <class Real>
-void Executor::interior(const Step<Real>& step) {
-  if (state_->kernels.set == KernelChoice::Set::fused) return launch_fused(state_->queue, state_->kernels, step);
+void Executor::interior(const Step<Real>& step, PlaneRun run) {
+  if (state_->kernels.set == KernelChoice::Set::fused)
+    return launch_fused(state_->queue, state_->kernels, step, run);
   void* scratch = state_->grow(state_->stages, split_scratch_reals * sizeof(Real) * step.grid.entries());
   launch_split(state_->queue, state_->kernels, step, static_cast<Real*>(scratch));
 }
@@ -15,8 +16,8 @@ void Executor::stencil(Shape shape, const Stencil& op) {
   launch_stencil(state_->queue, state_->kernels, shape, op);
 }
 
-template void Executor::interior(const Step<float>&);
-template void Executor::interior(const Step<double>&);
+template void Executor::interior(const Step<float>&, PlaneRun);
+template void Executor::interior(const Step<double>&, PlaneRun);
 template void Executor::stencil(Shape, const Smooth<float>&);
 template void Executor::stencil(Shape, const Smooth<double>&);
 

@@ -16,6 +16,7 @@ struct Executor::State {
   std::size_t allocated = 0;
   std::map<int, cudaGraphExec_t> graphs;
   cudaStream_t side_stream = nullptr;
+  cudaEvent_t mark = nullptr;
 
   struct Scratch {
     void* memory = nullptr;

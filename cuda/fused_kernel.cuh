@@ -8,10 +8,11 @@ namespace bladerow::cuda {
 
 /// The whole interior pass in one kernel, so that no face flux or cell sum reaches device memory.
 ///
-/// A block has a warp for each row of its tile and marches along k. A thread looks after its node and the faces,
-/// edges and cell that start there. Sums go along i by shuffles, along j through shared memory and along k in
-/// registers, with one barrier to a plane. The kernel is limited by the instructions that it issues, so it hardly
-/// branches: beyond the mesh it repeats the last node, and what does not exist is multiplied by zero.
+/// A block has a warp for each row of its tile and marches along k. A thread looks after its node and the
+/// faces, edges and cell that start there. Sums go along i by shuffles, along j through shared memory and
+/// along k in registers, with one barrier to a plane. The kernel is limited by the instructions that it
+/// issues, so it hardly branches: beyond the mesh it repeats the last node, and what does not exist is
+/// multiplied by zero.
 ///
 /// `Turning` allows an annulus or a moving row. `Plain` promises Step::plain().
 template <class Real, int Dim, bool Turning, bool Plain>
@@ -23,6 +24,7 @@ struct FusedKernel {
 
   Step<Real> step;
   int planes;  ///< that a block marches through
+  PlaneRun run;
 
   BLADEROW_DEVICE void operator()() const {
     const Tile me(step.grid);
@@ -69,7 +71,8 @@ struct FusedKernel {
     const Grid<Real>& grid = step.grid;
     const int at = me.column + clamped(k) * grid.plane();
     const int flat = clamped(k) * grid.row + bounded(me.i, 0, grid.ni - 1);
-    Geometry geometry{{grid.template area<Dim>(0, at), grid.template area<Dim>(1, at)}, {grid.edge(0, at), grid.edge(1, at)}};
+    Geometry geometry{{grid.template area<Dim>(0, at), grid.template area<Dim>(1, at)},
+                      {grid.edge(0, at), grid.edge(1, at)}};
     if (Turning && grid.sweep != nullptr) geometry.sweep = grid.sweep[flat];
     if constexpr (Dim == 3) {
       geometry.face[2] = grid.area(2, me.column + clamped(k + 1) * grid.plane());
@@ -87,7 +90,8 @@ struct FusedKernel {
             moved(value.energy)};
   }
 
-  BLADEROW_DEVICE Conserved<Real> span_face(const Tile& me, int slot, int k, const Vector3<Real>& area) const {
+  BLADEROW_DEVICE Conserved<Real> span_face(const Tile& me, int slot, int k,
+                                            const Vector3<Real>& area) const {
     const Grid<Real>& grid = step.grid;
     const Corners<Real> all = corner(me.near(slot, 0, 0)) + corner(me.near(slot, 1, 0)) +
                               corner(me.near(slot, 0, 1)) + corner(me.near(slot, 1, 1));
@@ -96,7 +100,8 @@ struct FusedKernel {
   }
 
   /// The streamwise and pitchwise faces between planes k and k + 1.
-  BLADEROW_DEVICE Layer layer_faces(const Tile& me, int low, int high, int k, const Geometry& geometry) const {
+  BLADEROW_DEVICE Layer layer_faces(const Tile& me, int low, int high, int k,
+                                    const Geometry& geometry) const {
     const Grid<Real>& grid = step.grid;
     const auto with_post = [&](const Corners<Real>& sum, int di, int dj) {
       const Corners<Real> more = sum + corner(me.near(low, di, dj));
@@ -108,33 +113,40 @@ struct FusedKernel {
     const Conserved<Real> across = face_flux<Dim, false, false>(
         with_post(own, 0, 1), {geometry.face[0], 1, 0, 0, flag(layer && me.j < grid.nj - 1)});
     return {across - from_lane<false>(across),
-            face_flux<Dim, Turning, !Plain>(with_post(own, 1, 0),
-                                            {geometry.face[1], flag(!grid.wall_j(me.i, me.j, k)), geometry.sweep,
-                                             step.recoil(me.j), flag(layer && me.i < grid.ni - 1)})};
+            face_flux<Dim, Turning, !Plain>(
+                with_post(own, 1, 0), {geometry.face[1], flag(!grid.wall_j(me.i, me.j, k)), geometry.sweep,
+                                       step.recoil(me.j), flag(layer && me.i < grid.ni - 1)})};
   }
 
-  /// Shares the cells' sums and the in-plane edges with the neighbouring rows. Returns the node's residual but
-  /// for what those rows pass to it.
-  BLADEROW_DEVICE Residual<Real> pass_on(const Tile& me, int slot, int k, const Geometry& geometry, const Layer& cells,
-                                         Residual<Real> own) const {
+  /// Shares the cells' sums and the in-plane edges with the neighbouring rows. Returns the node's residual
+  /// but for what those rows pass to it.
+  BLADEROW_DEVICE Residual<Real> pass_on(const Tile& me, int slot, int k, const Geometry& geometry,
+                                         const Layer& cells, Residual<Real> own) const {
     const Grid<Real>& grid = step.grid;
     const Real has_before = flag(me.i > 0);
     const Conserved<Real> pitch = cells.pitch + has_before * from_lane<true>(cells.pitch);
-    const Conserved<Real> row = cells.open + has_before * from_lane<true>(cells.open) + flag(me.j < grid.nj - 1) * pitch;
+    const Conserved<Real> row =
+        cells.open + has_before * from_lane<true>(cells.open) + flag(me.j < grid.nj - 1) * pitch;
 
     const Node<Real> node = me.near(slot, 0, 0);
-    const Edge<Real> along_j{geometry.face[1], geometry.edge[1], flag(grid.inner_j(me.i, me.j, k)),
-                             flag(grid.inner_j(me.i, me.j + 1, k)), geometry.sweep, 0};
-    Residual<Real> edge = pitchwise_edge_flux<Dim, Turning>(step, me.column + k * grid.plane(), me.j, me.near(slot, 0, -1), node,
-                                                    me.near(slot, 0, 1), me.near(slot, 0, me.two_rows), along_j);
+    const Edge<Real> along_j{geometry.face[1],
+                             geometry.edge[1],
+                             flag(grid.inner_j(me.i, me.j, k)),
+                             flag(grid.inner_j(me.i, me.j + 1, k)),
+                             geometry.sweep,
+                             0};
+    Residual<Real> edge =
+        pitchwise_edge_flux<Dim, Turning>(step, me.column + k * grid.plane(), me.j, me.near(slot, 0, -1),
+                                          node, me.near(slot, 0, 1), me.near(slot, 0, me.two_rows), along_j);
     me.pass(k, {row - edge.net, edge.weight}, pitch);
     own.net = own.net + (row + edge.net) - flag(me.j > 0) * pitch;
     own.weight += edge.weight;
 
     if (me.row_writes) {
-      const Edge<Real> along_i{geometry.face[0], geometry.edge[0], has_before, flag(me.i < grid.ni - 2), 0, 0};
-      edge = edge_flux<false, false>(step.gas, step.dissipation, me.near(slot, -1, 0), node, me.near(slot, 1, 0),
-                                     me.near(slot, me.two_lanes, 0), along_i);
+      const Edge<Real> along_i{
+          geometry.face[0], geometry.edge[0], has_before, flag(me.i < grid.ni - 2), 0, 0};
+      edge = edge_flux<false, false>(step.gas, step.dissipation, me.near(slot, -1, 0), node,
+                                     me.near(slot, 1, 0), me.near(slot, me.two_lanes, 0), along_i);
       own.net = own.net + edge.net - has_before * from_lane<true>(edge.net);
       own.weight += edge.weight + has_before * from_lane_before(edge.weight);
     }
@@ -148,14 +160,14 @@ struct FusedKernel {
       sum = {sum.net + passed.net, sum.weight + passed.weight};
     }
     if (me.j < step.grid.nj - 1) sum.net = sum.net - me.from_row_after(k);
-    finish_node<Dim, Turning, Plain>(step, me.column + k * step.grid.plane(), state, me.near(slot, 0, 0), previous, sum,
-                                     step.grid.deferred(me.i, me.j, k));
+    finish_node<Dim, Turning, Plain>(step, me.column + k * step.grid.plane(), state, me.near(slot, 0, 0),
+                                     previous, sum, step.grid.deferred(me.i, me.j, k));
   }
 
   BLADEROW_DEVICE void march(const Tile& me) const {
     const Grid<Real>& grid = step.grid;
-    const int begin = static_cast<int>(block_index().z) * planes;
-    const int end = begin + planes < grid.nk ? begin + planes : grid.nk;
+    const int begin = run.begin + static_cast<int>(block_index().z) * planes;
+    const int end = begin + planes < run.end ? begin + planes : run.end;
     // The layer below the first plane is summed too, with no output.
     const int start = begin > 0 ? begin - 1 : 0;
 
@@ -165,7 +177,8 @@ struct FusedKernel {
     int spare = 2;
     Geometry geometry = load_geometry(me, start);
     Vector3<Real> span_area = grid.area(2, me.column + start * grid.plane());
-    const Conserved<Real> opening[3] = {fetch(me.column, start), fetch(me.column, start + 1), fetch(me.column, start - 1)};
+    const Conserved<Real> opening[3] = {fetch(me.column, start), fetch(me.column, start + 1),
+                                        fetch(me.column, start - 1)};
     Conserved<Real> arriving = fetch(me.column, start + 2);
     Conserved<Real> ring_arriving;
     if (me.has_ring) {
@@ -190,9 +203,10 @@ struct FusedKernel {
         ring_arriving = fetch(me.ring_column, k + 3);
       }
 
-      const Edge<Real> along_k{span_area, geometry.edge[2], flag(k > 0), flag(k < grid.nk - 2), 0, geometry.mixing};
-      const Residual<Real> edge = edge_flux<false, true>(step.gas, step.dissipation, before, me.near(low, 0, 0),
-                                                         me.near(high, 0, 0), after, along_k);
+      const Edge<Real> along_k{span_area, geometry.edge[2], flag(k > 0), flag(k < grid.nk - 2),
+                               0,         geometry.mixing};
+      const Residual<Real> edge = edge_flux<false, true>(
+          step.gas, step.dissipation, before, me.near(low, 0, 0), me.near(high, 0, 0), after, along_k);
       Residual<Real> own{edge.net - edge_below.net, edge.weight + edge_below.weight};
       edge_below = edge;
 

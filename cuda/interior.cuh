@@ -17,13 +17,14 @@ struct TileSize {
   int planes = 0;
 };
 
-/// The tile that a simple model finds quickest. Blocks run in waves, and a plane takes a fixed latency plus a time
-/// for each warp on the busiest of a multiprocessor's four schedulers.
-inline TileSize choose_tile(const Layout& mesh, int multiprocessors, int most_rows, int most_warps) {
+/// The tile that a simple model finds quickest. Blocks run in waves, and a plane takes a fixed latency plus a
+/// time for each warp on the busiest of a multiprocessor's four schedulers.
+inline TileSize choose_tile(Shape mesh, int multiprocessors, int most_rows, int most_warps) {
   TileSize best;
   double least = 0;
   for (int rows = std::min(4, most_rows); rows <= most_rows; ++rows) {
-    const long long tiles = static_cast<long long>(pieces(mesh.ni - 2, warp_lanes - 2)) * pieces(mesh.nj - 2, rows - 2);
+    const long long tiles =
+        static_cast<long long>(pieces(mesh.ni - 2, warp_lanes - 2)) * pieces(mesh.nj - 2, rows - 2);
     for (int chunks = 1; chunks <= mesh.nk; chunks += 1 + chunks / 16) {
       const int planes = static_cast<int>(pieces(mesh.nk, chunks));
       const int each = static_cast<int>(pieces(tiles * pieces(mesh.nk, planes), multiprocessors));
@@ -40,34 +41,39 @@ inline TileSize choose_tile(const Layout& mesh, int multiprocessors, int most_ro
 }
 
 template <class Real, int Dim, bool Turning, bool Plain>
-void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
+void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const Step<Real>& step,
+                         PlaneRun run) {
   using Kernel = FusedKernel<Real, Dim, Turning, Plain>;
   const Grid<Real>& grid = step.grid;
   int most_rows = Kernel::most_rows;
   while (Kernel::shared_bytes(most_rows) > queue.shared_bytes) --most_rows;
   TileSize tile{std::min(choice.fused_rows, most_rows), choice.fused_planes};
-  if (tile.rows == 0) tile = choose_tile(grid, queue.multiprocessors, most_rows, Kernel::most_rows);
-  const Extent blocks(pieces(grid.ni - 2, warp_lanes - 2), pieces(grid.nj - 2, tile.rows - 2), pieces(grid.nk, tile.planes));
-  launch(queue, blocks, Extent(warp_lanes, tile.rows), Kernel::shared_bytes(tile.rows), Kernel{step, tile.planes});
+  if (tile.rows == 0)
+    tile = choose_tile({grid.ni, grid.nj, run.count()}, queue.multiprocessors, most_rows, Kernel::most_rows);
+  const Extent blocks(pieces(grid.ni - 2, warp_lanes - 2), pieces(grid.nj - 2, tile.rows - 2),
+                      pieces(run.count(), tile.planes));
+  launch(queue, blocks, Extent(warp_lanes, tile.rows), Kernel::shared_bytes(tile.rows),
+         Kernel{step, tile.planes, run});
 }
 
 template <class Real, int Dim>
-void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
+void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, PlaneRun run) {
   const bool turning = step.grid.sweep != nullptr || step.grid.sine != 0;
   // Where time is short a kernel is compiled without what it does not need.
   if constexpr (Dim == 3) {
     if (step.plain()) {
-      return turning ? launch_fused_kernel<Real, 3, true, true>(queue, choice, step)
-                     : launch_fused_kernel<Real, 3, false, true>(queue, choice, step);
+      return turning ? launch_fused_kernel<Real, 3, true, true>(queue, choice, step, run)
+                     : launch_fused_kernel<Real, 3, false, true>(queue, choice, step, run);
     }
   }
-  return turning ? launch_fused_kernel<Real, Dim, true, false>(queue, choice, step)
-                 : launch_fused_kernel<Real, Dim, false, false>(queue, choice, step);
+  return turning ? launch_fused_kernel<Real, Dim, true, false>(queue, choice, step, run)
+                 : launch_fused_kernel<Real, Dim, false, false>(queue, choice, step, run);
 }
 
 template <class Real>
-void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step) {
-  return step.grid.nk > 1 ? launch_fused<Real, 3>(queue, choice, step) : launch_fused<Real, 2>(queue, choice, step);
+void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, PlaneRun run) {
+  return step.grid.nk > 1 ? launch_fused<Real, 3>(queue, choice, step, run)
+                          : launch_fused<Real, 2>(queue, choice, step, run);
 }
 
 template <class Stencil>
@@ -82,7 +88,8 @@ inline constexpr int split_scratch_reals = 26;
 template <class Real, int Dim>
 void launch_split(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, Real* memory) {
   const auto field = [&](int n) { return Field<Real>{{memory + 5 * n * step.grid.entries()}}; };
-  const SplitScratch<Real> scratch{{field(0), field(1), field(2)}, field(3), field(4), memory + 25 * step.grid.entries()};
+  const SplitScratch<Real> scratch{
+      {field(0), field(1), field(2)}, field(3), field(4), memory + 25 * step.grid.entries()};
   const Shape shape = step.grid.shape();
   launch_stencil(queue, choice, shape, FluxStage<Real, Dim>{step, scratch});
   launch_stencil(queue, choice, shape, SumStage<Real, Dim>{step, scratch});

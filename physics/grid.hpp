@@ -9,8 +9,8 @@ namespace bladerow {
 /// Rows are padded to a multiple of this many entries, which is the widest vector.
 inline constexpr int row_alignment = 16;
 
-/// N numbers at each node. A run of row_alignment nodes keeps its first numbers together, then its second and so
-/// on: vectors and warps read whole runs, and one address reaches all N. Nodes are counted in an int.
+/// N numbers at each node. A run of row_alignment nodes keeps its first numbers together, then its second and
+/// so on: vectors and warps read whole runs, and one address reaches all N. Nodes are counted in an int.
 template <class Real, int N>
 struct Interleaved {
   static constexpr int count = N;
@@ -38,7 +38,8 @@ template <class Real>
 struct Field : Interleaved<Real, 5> {
   template <int Dim = 3, class T = Real>
   BLADEROW_INLINE Conserved<T> load(int at) const {
-    return {this->template number<T>(at, 0), this->template vector<Dim, T>(at, 1), this->template number<T>(at, 4)};
+    return {this->template number<T>(at, 0), this->template vector<Dim, T>(at, 1),
+            this->template number<T>(at, 4)};
   }
 
   template <int Dim = 3, class T>
@@ -60,12 +61,23 @@ struct Layout {
 
   Layout() = default;
   explicit Layout(Shape nodes)
-      : ni(nodes.ni), nj(nodes.nj), nk(nodes.nk), row((ni + row_alignment - 1) / row_alignment * row_alignment) {}
+      : ni(nodes.ni),
+        nj(nodes.nj),
+        nk(nodes.nk),
+        row((ni + row_alignment - 1) / row_alignment * row_alignment) {}
 
   BLADEROW_INLINE int at(int i, int j, int k) const { return (k * nj + j) * row + i; }
   BLADEROW_INLINE int plane() const { return nj * row; }
   BLADEROW_INLINE Shape shape() const { return {ni, nj, nk}; }
   BLADEROW_INLINE std::size_t entries() const { return static_cast<std::size_t>(plane()) * nk; }
+};
+
+/// The planes k = begin to end - 1.
+struct PlaneRun {
+  int begin = 0;
+  int end = 0;
+
+  BLADEROW_INLINE int count() const { return end - begin; }
 };
 
 template <class Real>
@@ -75,8 +87,9 @@ struct Grid : Layout {
   Real sine = 0;
   Real spin = 0;  ///< of the frame, in an annulus
 
-  /// For each axis, the area vector of the face whose lowest corner is the node, and then Edge::area of the edge
-  /// that leaves it. A face that does not exist repeats the last one, for a direction; such an edge has no area.
+  /// For each axis, the area vector of the face whose lowest corner is the node, and then Edge::area of the
+  /// edge that leaves it. A face that does not exist repeats the last one, for a direction; such an edge has
+  /// no area.
   Interleaved<Real, 12> areas;
   Real* volume = nullptr;  ///< of each node, only if the frame spins
   // The same at every j, so indexed by k * row + i.
@@ -98,7 +111,9 @@ struct Grid : Layout {
   }
 
   /// Whether the pitchwise line through a node goes on to both sides of it.
-  BLADEROW_INLINE bool inner_j(int i, int j, int k) const { return (j > 0 && j < nj - 1) || blade.twin(i, k); }
+  BLADEROW_INLINE bool inner_j(int i, int j, int k) const {
+    return (j > 0 && j < nj - 1) || blade.twin(i, k);
+  }
 
   BLADEROW_INLINE bool wall_j(int i, int j, int k) const {
     return (j == 0 || j == nj - 1) && blade.wall_face(i, k);

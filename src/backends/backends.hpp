@@ -10,6 +10,9 @@
 // The problem must outlive its backend.
 namespace bladerow {
 
+/// With fewer nodes of a row on each rank, the cpu backend takes a step in one piece.
+inline constexpr std::size_t cpu_nodes_to_overlap = 50'000;
+
 std::unique_ptr<Backend> make_reference_backend(const Problem& problem, bool double_precision);
 
 /// Uses as many threads as OpenMP offers the calling thread.

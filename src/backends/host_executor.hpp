@@ -11,10 +11,13 @@
 
 namespace bladerow {
 
-/// All of an executor (see Engine) but the interior pass, in host memory. With `Threaded` its loops use OpenMP.
+/// All of an executor (see Engine) but the interior pass, in host memory. With `Threaded` its loops use
+/// OpenMP.
 template <bool Threaded>
 class HostExecutor {
  public:
+  static constexpr bool queues_work = false;
+
   void* allocate(std::size_t bytes) {
     std::byte* block = blocks_.emplace_back(new (alignment) std::byte[bytes + 1]).get();
     clear(block, bytes);  // threads touch the pages first, which spreads them over the machine's memory
@@ -25,7 +28,8 @@ class HostExecutor {
     auto* block = static_cast<std::byte*>(memory);
     constexpr std::size_t piece = 1 << 20;
 #pragma omp parallel for if (Threaded && bytes > 4 * piece)
-    for (std::size_t done = 0; done < bytes; done += piece) std::memset(block + done, 0, std::min(piece, bytes - done));
+    for (std::size_t done = 0; done < bytes; done += piece)
+      std::memset(block + done, 0, std::min(piece, bytes - done));
   }
 
   void upload(void* to, const void* from, std::size_t bytes) const {
@@ -33,7 +37,7 @@ class HostExecutor {
   }
   void download(void* to, const void* from, std::size_t bytes) const { upload(to, from, bytes); }
   void* message_buffer(void* message, std::size_t /*bytes*/, bool /*direct*/) const { return message; }
-  void wait() const {}
+  int runs(Shape /*row*/, int /*ranks*/) const { return 1; }
 
   template <class Op>
   void each(Shape shape, const Op& op) const {

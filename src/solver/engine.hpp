@@ -5,23 +5,29 @@
 #include "physics/classic.hpp"
 #include "src/solver/halo.hpp"
 #include "src/solver/row_arrays.hpp"
+#include "src/solver/step_rule.hpp"
 
 namespace bladerow {
 
-/// The order of work in a step and a multigrid cycle, for every backend. The executor supplies memory and loops:
+/// The order of work in a step and a multigrid cycle, for every backend. The executor supplies memory and
+/// loops:
 ///
 ///     allocate(bytes)           zeroed memory that it owns, for clear(), upload() and download()
-///     interior(step)            the interior pass
+///     runs(shape, ranks)        into how many runs of planes to cut a step on a row; the same on all ranks
+///     interior(step, run)       the interior pass on one of them
 ///     each(shape, op)           op(i, j, k) everywhere
 ///     stencil(shape, op)        op(near, i, j, k) everywhere
 ///     sum(shape, op, total)     the sum of op(i, j, k), left in its memory
 ///     lines(begin, end, op)     op(team, line)
 ///     repeat(key, work)         work(), or a recording of what it did when last given this key
+///
+/// If it `queues_work` and returns, it also has stage(), mark() and wait_for_mark(), for Halo.
 template <class Executor, class Real>
 class Engine final : public Backend {
  public:
   template <class... Options>
-  explicit Engine(const Problem& problem, const Options&... options) : problem_(problem), executor_(options...) {
+  explicit Engine(const Problem& problem, const Options&... options)
+      : problem_(problem), executor_(options...) {
     for (int level = 0; level < static_cast<int>(problem.levels.size()); ++level) make_level(level);
     totals_ = static_cast<Sums<5>*>(executor_.allocate(problem.levels[0].size() * sizeof(Sums<5>)));
   }
@@ -51,7 +57,8 @@ class Engine final : public Backend {
     std::vector<RowState> rows;
     for (const Row& row : levels_[top_].rows) {
       rows.push_back({row.download(row.state[levels_[top_].now]),
-                      with_history && uses_history() ? row.download(row.history) : BlockFlow{}, row.download_outside()});
+                      with_history && uses_history() ? row.download(row.history) : BlockFlow{},
+                      row.download_outside()});
     }
     return rows;
   }
@@ -63,7 +70,8 @@ class Engine final : public Backend {
     steps_ = 0;
     for (std::size_t n = 0; n < fine.rows.size(); ++n) {
       const Row& row = fine.rows[n];
-      executor_.each(row.grid.shape(), Prolong<Real>{row.to_coarser, 0, coarse.rows[n].state[coarse.now], row.state[0]});
+      executor_.each(row.grid.shape(),
+                     Prolong<Real>{row.to_coarser, 0, coarse.rows[n].state[coarse.now], row.state[0]});
       hold_ends(row);
     }
   }
@@ -84,6 +92,7 @@ class Engine final : public Backend {
         top_step(settings, steps_++);
       }
     }
+    finish_halos(top_);
   }
 
   Reading read(const Settings& settings) override {
@@ -92,8 +101,8 @@ class Engine final : public Backend {
     for (std::size_t n = 0; n < level.rows.size(); ++n) {
       const Row& row = level.rows[n];
       executor_.sum(row.own(),
-                    ChangeSquared<Real>{row.grid, gas<Real>(settings), row.state[level.now], row.state[1 - level.now],
-                                        row.first_own()},
+                    ChangeSquared<Real>{row.grid, gas<Real>(settings), row.state[level.now],
+                                        row.state[1 - level.now], row.first_own()},
                     changes + n);
     }
     integrate_lines(settings);
@@ -130,7 +139,10 @@ class Engine final : public Backend {
     LineSums* sums = stage.sums;
     for (std::size_t n = 0; n < mesh.size(); ++n) {
       stage.rows.emplace_back(executor_, problem_, level, n, sums);
-      stage.halos.emplace_back(executor_, mesh[n], problem_.rank, problem_.ranks);
+      // The classic scheme needs a sum over the whole row before it can finish any node.
+      const bool classic = problem_.setup->solver.scheme == Scheme::classic;
+      stage.halos.emplace_back(executor_, mesh[n], problem_.rank, problem_.ranks,
+                               classic ? 1 : executor_.runs(mesh[n].shape(), problem_.ranks));
       sums += 2 * mesh[n].shape().nk;
     }
     for (std::size_t n = 1; n < mesh.size(); ++n) {
@@ -144,14 +156,7 @@ class Engine final : public Backend {
 
   template <class T>
   Gas<T> gas(const Settings& settings) const {
-    return {static_cast<T>(problem_.setup->gas.gamma), static_cast<T>(settings.slowing),
-            static_cast<T>(1 / settings.slowing)};
-  }
-
-  double wall_mixing(const Settings& settings, std::size_t row) const {
-    const BladeRange& blade = problem_.levels[0][row].blade;
-    if (blade.leading == blade.trailing) return 0;
-    return settings.wall_mixing * std::max(problem_.diffusing[row], settings.least_diffusing);
+    return gas_of<T>(problem_, settings);
   }
 
   bool has_coarser(int level) const { return level + 1 < static_cast<int>(levels_.size()); }
@@ -171,66 +176,69 @@ class Engine final : public Backend {
     Stage& fine = levels_[level];
     Stage& coarse = levels_[level + 1];
     take_step(settings, level, false, level == top_ ? Forcing::none : Forcing::add, Keep::residual);
+    finish_halos(level);
     coarse.now = 0;
+    const auto scale = static_cast<Real>(level == top_ ? settings.restriction : settings.deep_restriction);
     for (std::size_t n = 0; n < fine.rows.size(); ++n) {
       const Row& from = fine.rows[n];
       const Row& to = coarse.rows[n];
-      fine.halos[n].exchange(from.history);
-      executor_.each(to.grid.shape(), Restrict<Real>{from.to_coarser, static_cast<Real>(level == top_ ? settings.restriction : settings.deep_restriction),
-                                                     from.state[fine.now], from.history, to.state[0], to.start,
-                                                     to.forcing});
+      executor_.each(to.grid.shape(), Restrict<Real>{from.to_coarser, scale, from.state[fine.now],
+                                                     from.history, to.state[0], to.start, to.forcing});
       coarse.halos[n].exchange(to.state[0]);
     }
     const auto smooth = [&](int steps, Forcing first) {
-      for (int n = 0; n < steps; ++n) take_step(settings, level + 1, n > 0, n == 0 ? first : Forcing::add, Keep::change);
+      for (int n = 0; n < steps; ++n)
+        take_step(settings, level + 1, n > 0, n == 0 ? first : Forcing::add, Keep::change);
     };
     smooth(has_coarser(level + 1) ? settings.steps_down : settings.steps_at_bottom, Forcing::set);
     if (has_coarser(level + 1)) {
       correct(settings, level + 1);
       smooth(settings.steps_up, Forcing::add);
     }
+    finish_halos(level + 1);
     for (std::size_t n = 0; n < fine.rows.size(); ++n) {
       const Row& from = coarse.rows[n];
       const Row& to = fine.rows[n];
-      executor_.each(from.grid.shape(),
-                     Correction<Real>{from.grid, gas<Real>(settings), static_cast<Real>(settings.most_correction),
-                                      from.state[coarse.now], from.start});
+      executor_.each(from.grid.shape(), Correction<Real>{from.grid, gas<Real>(settings),
+                                                         static_cast<Real>(settings.most_correction),
+                                                         from.state[coarse.now], from.start});
       coarse.halos[n].exchange(from.start);
       executor_.each(to.grid.shape(), Prolong<Real>{to.to_coarser, 1, from.start, to.state[fine.now]});
     }
   }
 
+  /// Takes each row in runs of planes. It returns with the ghosts of what it wrote still on their way: the
+  /// next step waits for each run's as it needs them, and any other use must call finish_halos() first.
   void take_step(const Settings& settings, int level, bool scree, Forcing forced, Keep keep) {
     Stage& stage = levels_[level];
-    const Dissipation<double>& rule = forced == Forcing::none ? settings.fine : settings.coarse;
-    const auto real = [](double value) { return static_cast<Real>(value); };
     for (std::size_t n = 0; n < stage.rows.size(); ++n) {
       const Row& row = stage.rows[n];
       const Field<Real>& next = row.state[1 - stage.now];
-      const Step<Real> step{.grid = row.grid,
-                            .gas = gas<Real>(settings),
-                            .dissipation = {real(rule.shock), real(rule.shear), real(rule.threshold), real(rule.least_second), real(rule.fourth),
- real(rule.least_convected), real(rule.least_acoustic), real(rule.floor_rise), real(rule.stiffness), real(rule.recoil)},
-                            .wall_mixing = real(forced == Forcing::none ? wall_mixing(settings, n) : 0),
-                            .cfl = real(forced == Forcing::none ? settings.cfl : settings.coarse_cfl),
-                            .from = row.state[stage.now],
-                            .to = settings.classic ? row.forcing : next,
-                            .history = row.history,
-                            .forcing = row.forcing,
-                            .pace = row.pace,
-                            .scree = scree,
-                            .change_only = settings.classic,
-                            .forced = forced,
-                            .keep = keep};
-      executor_.interior(step);
-      const BoundaryPass<Real> boundaries{step, row.lines.planes.ends, row.start};
-      executor_.each(boundaries.work(), boundaries);
-      if (settings.classic) finish_classic(settings, stage, n);
-      if (keep == Keep::change) stage.halos[n].start(next);
+      Step<Real> step = step_rule<Real>(problem_, settings, n, forced);
+      step.grid = row.grid;
+      step.from = row.state[stage.now];
+      step.to = settings.classic ? row.forcing : next;
+      step.history = row.history;
+      step.forcing = row.forcing;
+      step.pace = row.pace;
+      step.scree = scree;
+      step.keep = keep;
+      Halo<Executor, Real>& halo = stage.halos[n];
+      for (int run = 0; run < halo.runs(); ++run) {
+        halo.prepare(run);
+        executor_.interior(step, halo.planes(run));
+        const BoundaryPass<Real> boundaries{step, row.lines.planes.ends, row.start, halo.planes(run)};
+        executor_.each(boundaries.work(), boundaries);
+        for (auto& earlier : stage.halos) earlier.post();
+        if (settings.classic) finish_classic(settings, stage, n);
+        halo.start(run, keep == Keep::change ? next : row.history);
+      }
     }
-    if (keep == Keep::residual) return;
-    for (auto& halo : stage.halos) halo.finish();
-    stage.now = 1 - stage.now;
+    if (keep == Keep::change) stage.now = 1 - stage.now;
+  }
+
+  void finish_halos(int level) {
+    for (auto& halo : levels_[level].halos) halo.finish();
   }
 
   void finish_classic(const Settings& settings, Stage& stage, std::size_t n) {
@@ -281,6 +289,7 @@ class Engine final : public Backend {
 
   void update_lines(const Settings& settings) {
     if (settings.mean_rate == 0) return;
+    finish_halos(top_);
     integrate_lines(settings);
     on_lines(settings, [](const UpdateLines<Real>& lines) { return lines; });
   }

@@ -34,6 +34,11 @@ Post post(const std::vector<Parcel>& parcels) {
       }
     }
   }
+  // Most MPIs move a long message only from inside their own calls, so this one sets it going.
+  int done = 0;
+  if (!requests->empty()) {
+    MPI_Testall(static_cast<int>(requests->size()), requests->data(), &done, MPI_STATUSES_IGNORE);
+  }
   return requests;
 }
 

@@ -61,6 +61,16 @@ class RanksTest(ProgramTest):
                     self.assertEqual(self.summary(str(ranks))["settings"]["ranks"], ranks)
                     self.assert_same_field("1", str(ranks))
 
+    def test_nor_does_it_when_messages_travel_while_a_row_is_worked_on(self) -> None:
+        # Halos.OverlapOnlyOnALargeRowThatIsShared holds this size to be large enough.
+        stage = (*STAGE, "--set", "rows.0.nodes=[129,49,33]")
+        for name, case in (("vane", (*VANE_3D, "--set", "mesh.nodes=[129,49,33]")), ("stage", stage)):
+            self.run_on(1, "1", *case, "--steps", "10")
+            for ranks in (2, 3, 4):
+                with self.subTest(case=name, ranks=ranks):
+                    self.run_on(ranks, str(ranks), *case, "--steps", "10")
+                    self.assert_same_field("1", str(ranks))
+
     def test_every_output_is_that_of_one_process(self) -> None:
         words = (*STAGE, "--steps", "10", "--precision", "double", "--set", "output.report=true")
         self.run_on(1, "one", *words)

@@ -13,11 +13,13 @@ class ShimExecutor : public HostExecutor<false> {
  public:
   explicit ShimExecutor(const ShimOptions& options) : options_(options) {}
 
+  int runs(Shape /*row*/, int /*ranks*/) const { return options_.runs; }
+
   template <class Real>
-  void interior(const Step<Real>& step) {
+  void interior(const Step<Real>& step, PlaneRun run) {
     const cuda::KernelChoice& kernels = options_.kernels;
     if (kernels.set == cuda::KernelChoice::Set::fused)
-      return cuda::launch_fused(options_.queue, kernels, step);
+      return cuda::launch_fused(options_.queue, kernels, step, run);
     const std::size_t bytes = cuda::split_scratch_reals * sizeof(Real) * step.grid.entries();
     void*& scratch = scratch_[bytes];
     if (scratch == nullptr) scratch = allocate(bytes);

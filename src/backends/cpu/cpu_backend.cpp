@@ -17,7 +17,8 @@ int vector_bytes() {
   const char* given = std::getenv("BLADEROW_VECTORS");
   const std::string_view most = given == nullptr ? "" : given;
   if (most == "baseline" || !__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return 16;
-  return most == "avx2" || !__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512dq") ? 32 : 64;
+  return most == "avx2" || !__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512dq") ? 32
+                                                                                                     : 64;
 #else
   return 16;
 #endif
@@ -28,7 +29,9 @@ class CpuExecutor : public HostExecutor<true> {
  public:
   using HostExecutor::each;
 
-  void interior(const Step<Real>& step) {
+  int runs(Shape row, int ranks) const { return overlapping_runs(row, ranks, cpu_nodes_to_overlap); }
+
+  void interior(const Step<Real>& step, PlaneRun run) {
     const Grid<Real>& grid = step.grid;
     const int threads = threads_for(grid);
     // As many rows as keep a strip's scratch in the second-level cache, and enough strips for the threads.
@@ -38,14 +41,15 @@ class CpuExecutor : public HostExecutor<true> {
     int across = (grid.nj + rows - 1) / rows;
     int along = 1;
     while (across * along % threads != 0 && across * along < 6 * threads && across < grid.nj) {
-      ++(grid.nk / (along + 1) > grid.nj / (across + 1) ? along : across);
+      ++(run.count() / (along + 1) > grid.nj / (across + 1) ? along : across);
     }
     reserve(threads, grid, (grid.nj + across - 1) / across);
 #pragma omp parallel for num_threads(threads) if (threads > 1)
     for (int task = 0; task < across * along; ++task) {
       const int a = task % across;
       const int b = task / across;
-      const Strip strip{a * grid.nj / across, (a + 1) * grid.nj / across, b * grid.nk / along, (b + 1) * grid.nk / along};
+      const Strip strip{a * grid.nj / across, (a + 1) * grid.nj / across, run.begin + b * run.count() / along,
+                        run.begin + (b + 1) * run.count() / along};
       loops_.interior(step, strip, scratch_[omp_get_thread_num()]);
     }
   }
@@ -59,7 +63,8 @@ class CpuExecutor : public HostExecutor<true> {
   }
 
   void reserve(int threads, const Layout& layout, int rows) {
-    const std::size_t count = static_cast<std::size_t>(scratch_besides + rows * scratch_per_row) * (layout.row + row_alignment);
+    const std::size_t count =
+        static_cast<std::size_t>(scratch_besides + rows * scratch_per_row) * (layout.row + row_alignment);
     if (count > scratch_count_) scratch_.clear();
     scratch_count_ = std::max(scratch_count_, count);
     while (static_cast<int>(scratch_.size()) < threads) {
@@ -86,7 +91,9 @@ class CpuExecutor : public HostExecutor<true> {
 
 }  // namespace
 
-std::string cpu_vectors() { return vector_bytes() == 64 ? "AVX-512" : vector_bytes() == 32 ? "AVX2" : "baseline"; }
+std::string cpu_vectors() {
+  return vector_bytes() == 64 ? "AVX-512" : vector_bytes() == 32 ? "AVX2" : "baseline";
+}
 
 std::unique_ptr<Backend> make_cpu_backend(const Problem& problem, bool double_precision) {
   if (double_precision) return std::make_unique<Engine<CpuExecutor<double>, double>>(problem);

@@ -9,7 +9,7 @@ namespace {
 template <class Real>
 class ReferenceExecutor : public HostExecutor<false> {
  public:
-  void interior(const Step<Real>& step) { stages_.run(step); }
+  void interior(const Step<Real>& step, PlaneRun /*all*/) { stages_.run(step); }
 
  private:
   ReferenceStages<Real> stages_;
