@@ -5,6 +5,7 @@
 #include <random>
 
 #include "src/backends/backends.hpp"
+#include "src/solver/step_rule.hpp"
 #include "tests/kernels/shim_backend.hpp"
 #include "tests/support/small_cases.hpp"
 
@@ -131,6 +132,21 @@ TEST(Kernels, AnyFusedTile) {
   }
   trial.expect_match({fused()});
   trial.expect_match({fused(), false, {.multiprocessors = 1, .shared_bytes = 96 << 10}});
+}
+
+TEST(Kernels, AStepInRunsOfPlanesIsTheSameStep) {
+  const Trial trial(rotor({"mesh.nodes=[29,12,7]"}), one_cycle_and_a_step);
+  const Outcome in_runs = trial.run({.kernels = fused(8, 2), .runs = 3});
+  EXPECT_LT(trial.error(in_runs), 1e-11);
+  EXPECT_TRUE(in_runs.flows == trial.run({fused()}).flows);
+}
+
+TEST(Kernels, WallMixing) {
+  for (const Case& setup : {compressor(), moving_compressor(), rotor({"mesh.nodes=[29,12,7]"})}) {
+    const Rig rig(setup);
+    EXPECT_GT(wall_mixing_of(rig.problem, rig.settings, 0), 0) << setup.name;
+    expect_both_sets_match(setup, 2);
+  }
 }
 
 TEST(Kernels, AnyMarcherTile) {

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "bc/copy_planes.hpp"
 #include "src/backends/backends.hpp"
 #include "src/driver/backend_names.hpp"
 #include "tests/support/small_cases.hpp"
@@ -28,12 +29,12 @@ struct Sample {
   friend std::ostream& operator<<(std::ostream& out, const Sample& sample) { return out << sample.name; }
 };
 
-const auto samples =
-    testing::Values(Sample{"Cascade", cascade}, Sample{"CascadeOnOneMesh", cascade, {"solver.multigrid=off"}},
-                    Sample{"Cascade3d", cascade_3d}, Sample{"Rotor", rotor}, Sample{"Stage", stage},
-                    Sample{"Stage2d", stage_2d}, Sample{"MassFlowTarget", cascade, {"outlet.mass_flow=4"}},
-                    Sample{"ClassicCascade", cascade, classic},
-                    Sample{"ClassicCascade3d", cascade_3d, classic}, Sample{"ClassicRotor", rotor, classic});
+const auto samples = testing::Values(
+    Sample{"Cascade", cascade}, Sample{"CascadeOnOneMesh", cascade, {"solver.multigrid=off"}},
+    Sample{"Cascade3d", cascade_3d}, Sample{"Rotor", rotor}, Sample{"Compressor", compressor},
+    Sample{"MovingCompressor", moving_compressor}, Sample{"Stage", stage}, Sample{"Stage2d", stage_2d},
+    Sample{"MassFlowTarget", cascade, {"outlet.mass_flow=4"}}, Sample{"ClassicCascade", cascade, classic},
+    Sample{"ClassicCascade3d", cascade_3d, classic}, Sample{"ClassicRotor", rotor, classic});
 
 void expect_same_as(const Solution& reference, const BackendOptions& options) {
   const Solution found = solve(reference.setup, options, reference.record.steps);
@@ -103,6 +104,15 @@ void expect_divergence_explained(const BackendOptions& options) {
   EXPECT_TRUE(std::isfinite(difference(result.flow, result.flow)))
       << "the flow left to look at is not numbers";
   EXPECT_TRUE(result.restart.empty());
+}
+
+TEST(Halos, OverlapOnlyOnALargeRowThatIsShared) {
+  const auto runs = [](Shape row, int ranks) { return overlapping_runs(row, ranks, cpu_nodes_to_overlap); };
+  constexpr Shape large{129, 49, 33};  // as in tests/cli/ranks_test.py
+  for (const int ranks : {2, 3, 4}) EXPECT_EQ(runs(large, ranks), 3);
+  EXPECT_EQ(runs(large, 1), 1);
+  EXPECT_EQ(runs(large, 16), 1);
+  EXPECT_EQ(runs({2001, 1001, 1}, 2), 1);
 }
 
 class Cpu : public testing::TestWithParam<Sample> {

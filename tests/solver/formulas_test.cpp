@@ -6,6 +6,7 @@
 #include "bc/mixing_plane.hpp"
 #include "physics/dissipation.hpp"
 #include "physics/flux.hpp"
+#include "physics/wall_mixing.hpp"
 
 namespace bladerow::test {
 namespace {
@@ -59,6 +60,18 @@ class Draw {
                                        .least_convected = 0.5,
                                        .least_acoustic = 0.2};
     return edge_flux<true, true>(gas, rule, nodes[0], nodes[1], nodes[2], nodes[3], along).net;
+  }
+
+  Node<double> node(double density, const Vec3& velocity, double pressure) const {
+    return to_node(gas, state(density, velocity, pressure));
+  }
+
+  /// What the wall mixing passes from b to a, in a row that moves at `frame`.
+  template <bool Moving = true>
+  State wall_mixing(const Node<double>& a, const Node<double>& b, const Vec3& frame) const {
+    Residual<double> flux{};
+    add_wall_mixing<Moving>(flux, gas, 1.0, a, b, frame);
+    return flux.net;
   }
 
   Gas<double> gas;
@@ -167,6 +180,80 @@ TEST(Formulas, SmoothingMakesEntropy) {
       return node.density * (std::log(node.pressure + 1 / g) - g * std::log(node.density));
     };
     EXPECT_GT(entropy(first + 0.01 * flux) + entropy(second - 0.01 * flux), entropy(first) + entropy(second));
+  });
+}
+
+TEST(Formulas, WallMixingLeavesLossFreeFlowAlone) {
+  for_random_trials([](Draw& draw) {
+    const double g = draw.gas.gamma;
+    const Vec3 frame = draw.vector(0.5);
+    const Vec3 relative = draw.vector(0.5);
+    const Vec3 shear = draw.vector(1);
+    // At one entropy and rothalpy, the speed in the row's frame fixes the rest.
+    const auto isentropic = [&](const Vec3& velocity) {
+      const double temperature = 1 - (g - 1) / 2 * dot(velocity, velocity);
+      const double density = std::pow(temperature, 1 / (g - 1));
+      return draw.node(density, velocity + frame, density * temperature / g);
+    };
+    for (const double step : {1e-1, 1e-2, 1e-3}) {
+      const State flux = draw.wall_mixing(isentropic(relative), isentropic(relative + step * shear), frame);
+      EXPECT_LT(gap(flux, {}), 100 * step * step * step);
+    }
+  });
+}
+
+TEST(Formulas, WallMixingDoesNotPushOnAHotStreak) {
+  for_random_trials([](Draw& draw) {
+    const Vec3 velocity = draw.vector(1);
+    const double pressure = draw.between(0.3, 1);
+    const Node<double> cold = draw.node(draw.between(1, 2), velocity, pressure);
+    const Node<double> hot = draw.node(draw.between(0.3, 1), velocity, pressure);
+    const Vec3 frame = draw.vector(1);
+    EXPECT_LT(gap(draw.wall_mixing(cold, hot, frame), {}) + gap(draw.wall_mixing(hot, cold, frame), {}),
+              1e-12);
+  });
+}
+
+TEST(Formulas, WallMixingIsTheSameInAMovingFrame) {
+  int pushed = 0;
+  for_random_trials([&](Draw& draw) {
+    const Vec3 frame = draw.vector(1);
+    Node<double> still[2];
+    Node<double> moving[2];
+    for (int n = 0; n < 2; ++n) {
+      const double density = draw.between(0.5, 1.5);
+      const double pressure = draw.between(0.5, 1);
+      const Vec3 velocity = draw.vector(1);
+      still[n] = draw.node(density, velocity, pressure);
+      moving[n] = draw.node(density, velocity + frame, pressure);
+    }
+    const State fixed = draw.wall_mixing<false>(still[0], still[1], {});
+    EXPECT_EQ(fixed.energy, 0);
+    const State with_work{0, fixed.momentum, dot(fixed.momentum, frame)};
+    EXPECT_LT(gap(draw.wall_mixing(moving[0], moving[1], frame), with_work), 1e-11);
+    pushed += norm(fixed.momentum) > 0.01 ? 1 : 0;
+  });
+  EXPECT_GT(pushed, 200);
+}
+
+// A wake: the slow stream has the pressure and the rothalpy of the fast one.
+TEST(Formulas, WallMixingMovesMomentumFromTheFastStreamToTheSlow) {
+  for_random_trials([](Draw& draw) {
+    const double g = draw.gas.gamma;
+    const Vec3 frame = draw.vector(0.5);
+    const Vec3 relative = Vec3{0.5, 0, 0} + draw.vector(0.3);
+    const double pressure = draw.between(0.3, 1);
+    const auto stream = [&](const Vec3& velocity) {
+      return draw.node(g * pressure / (1 - (g - 1) / 2 * dot(velocity, velocity)), velocity + frame,
+                       pressure);
+    };
+    const Node<double> fast = stream(relative);
+    const Node<double> slow = stream(draw.between(0, 0.9) * relative);
+    const State gain = draw.wall_mixing(slow, fast, frame);
+    EXPECT_GT(dot(gain.momentum, relative), 1e-4);
+    EXPECT_LT(norm(cross(gain.momentum, relative)), 1e-12);
+    EXPECT_EQ(gain.mass, 0);
+    EXPECT_LT(gap(draw.wall_mixing(fast, slow, frame), -1.0 * gain), 1e-12);
   });
 }
 

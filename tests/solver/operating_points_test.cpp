@@ -65,6 +65,25 @@ TEST(BackPressure, BeyondLimitLoadIsReportedAsNotMet) {
   EXPECT_NEAR(last(solution).mass_flow_out / choking_flow(), 1, 1e-3);
 }
 
+// Without the wall mixing, the false layer from the leading edge separates from the suction side.
+TEST(Incidence, AThinCompressorBladeStaysAttachedAtSevenDegrees) {
+  const Solution solution = converged(compressor({"inlet.flow_angle=54", "mesh.nodes=[129,49]"}));
+  EXPECT_THAT(solution.record.warnings, testing::IsEmpty());
+  const Block& block = solution.mesh[0];
+  const double nose = block.at(block.blade.leading, 0, 0).x;
+  double slowest = 1;
+  for (const int j : {0, block.shape.nj - 1}) {
+    for (int i = block.blade.leading; i < block.blade.trailing; ++i) {
+      // Ahead of the stagnation point the flow does run forwards, round the nose.
+      if (block.at(i, j, 0).x < nose + 0.001) continue;
+      const Vec3 along = block.at(i + 1, j, 0) - block.at(i, j, 0);
+      const GasAtPoint at = gas_at(solution, i, j, 0);
+      slowest = std::min(slowest, dot(at.velocity, along) / norm(along) / sound_speed(at.temperature));
+    }
+  }
+  EXPECT_GT(recorded("slowest_mach", slowest), 0);
+}
+
 void expect_same_point(const HistorySample& found, const HistorySample& expected, double promises) {
   EXPECT_NEAR(found.mass_flow_out / expected.mass_flow_out, 1, promises * 5e-4);
   EXPECT_NEAR(found.exit_angle, expected.exit_angle, promises * 0.02);

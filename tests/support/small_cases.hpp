@@ -38,6 +38,25 @@ inline Case cascade_3d(const Changes& changes = {}) {
                  changes);
 }
 
+/// A thin compressor blade in 2D. It slows the flow, so unlike the turbines it gets the wall mixing.
+inline Case compressor(const Changes& changes = {}) {
+  return parse_case(R"(
+rows:
+  - pitch: 40 mm
+    profile: {axial_chord: 50 mm, inlet_angle: 47, exit_angle: 12, max_thickness: 2.5 mm}
+inlet: {total_pressure: 1 bar, total_temperature: 288, flow_angle: 47}
+outlet: {static_pressure: 0.94 bar}
+mesh: {nodes: [49, 37]}
+)",
+                    "compressor.yaml", changes);
+}
+
+/// The same blade as a rotor.
+inline Case moving_compressor(const Changes& changes = {}) {
+  return compressor(
+      Changes{"rows.0.blade_speed=-100", "inlet.flow_angle=0", "outlet.static_pressure=0.99 bar"} + changes);
+}
+
 /// A compressor rotor with a tip gap, in an annulus that narrows.
 inline Case rotor(const Changes& changes = {}) {
   return parse_case(R"(
