@@ -4,7 +4,8 @@
 
 namespace bladerow {
 
-/// Pressure per unit of velocity along a normal. p + along u is carried along it, and p - against u against it.
+/// Pressure per unit of velocity along a normal. p + along u is carried along it, and p - against u against
+/// it.
 template <class T>
 struct Impedances {
   T along;
@@ -18,9 +19,9 @@ BLADEROW_INLINE Impedances<T> impedances(const Gas<Real>& gas, T density, T velo
   return {density * (waves.spread + lag), density * (waves.spread - lag)};
 }
 
-/// The state on an inlet, outlet or mixing plane: the waves that leave come from the node inside, and those that
-/// enter from a state held outside. This alone reflects nothing, and serves any direction and speed of flow.
-/// `outward` is 1 where the plane faces +x, else -1.
+/// The state on an inlet, outlet or mixing plane: the waves that leave come from the node inside, and those
+/// that enter from a state held outside. This alone reflects nothing, and serves any direction and speed of
+/// flow. `outward` is 1 where the plane faces +x, else -1.
 template <class T, class Real>
 BLADEROW_INLINE Conserved<T> boundary_state(const Gas<Real>& gas, const Conserved<T>& inside_state,
                                             const Conserved<T>& outside_state, T outward) {
@@ -33,7 +34,8 @@ BLADEROW_INLINE Conserved<T> boundary_state(const Gas<Real>& gas, const Conserve
   if (held < 0 && held * held > sound_speed_squared(gas, outside)) return outside_state;
 
   const Impedances<T> z = impedances(gas, inside.density, leaving, sound_squared);
-  T rise = z.along * (outside.pressure - inside.pressure + z.against * (leaving - held)) / (z.along + z.against);
+  T rise =
+      z.along * (outside.pressure - inside.pressure + z.against * (leaving - held)) / (z.along + z.against);
   if (leaving > sound) {
     // Only a back pressure above that behind a normal shock can make itself felt.
     const T shock = 2 / (gas.gamma + 1) * inside.density * (leaving * leaving - sound_squared);

@@ -8,10 +8,11 @@ namespace bladerow {
 struct InletLine {
   double total_pressure = 1;
   double total_temperature = 1;
-  double tangent = 0;     ///< of the flow angle
-  double swirl = 0;       ///< a pitchwise velocity added to that; one of the two is 0
-  double speed_ratio = 1;  ///< if not 1, the total pressure is that which gives this part of the free stream's speed
-  double mach = 0;         ///< only for an inflow whose axial part is supersonic
+  double tangent = 0;  ///< of the flow angle
+  double swirl = 0;    ///< a pitchwise velocity added to that; one of the two is 0
+  double speed_ratio =
+      1;            ///< if not 1, the total pressure is that which gives this part of the free stream's speed
+  double mach = 0;  ///< only for an inflow whose axial part is supersonic
 };
 
 /// The whole state of such an inflow.
@@ -27,8 +28,8 @@ BLADEROW_INLINE LineState supersonic_inflow(const Gas<double>& gas, const InletL
           std::log(inlet.total_temperature) - (g - 1) / g * std::log(inlet.total_pressure)};
 }
 
-/// One Newton step of the line's mass averages towards the inlet's stagnation state and direction, which leaves
-/// the wave that runs upstream alone.
+/// One Newton step of the line's mass averages towards the inlet's stagnation state and direction, which
+/// leaves the wave that runs upstream alone.
 BLADEROW_INLINE LineState inlet_change(const Gas<double>& gas, const InletLine& inlet, double slope,
                                        const LineSums& sums, const LineMean& mean) {
   const double exponent = (gas.gamma - 1) / gas.gamma;

@@ -2,8 +2,8 @@
 
 #include "bc/outlet.hpp"
 
-// Each side of a mixing plane compares its line's fluxes with the other side's over the same part of the span,
-// and sends in the waves that remove the difference. Once they vanish, both sides pass the same fluxes.
+// Each side of a mixing plane compares its line's fluxes with the other side's over the same part of the
+// span, and sends in the waves that remove the difference. Once they vanish, both sides pass the same fluxes.
 namespace bladerow {
 
 /// The uniform state that has a line's fluxes. Where the flow all but stops there is none, and the area
@@ -29,14 +29,15 @@ BLADEROW_INLINE LineState mixed_out(const Gas<double>& gas, const LineSums& sums
 /// The other side's mixed-out state beside a line, less the line's own.
 template <class Team>
 BLADEROW_INLINE LineState mismatch(const Team& team, const Gas<double>& gas, const LineSums& own,
-                                   const LinePlace& place, const LineSums* others, const LinePlace* other_places,
-                                   int other_lines) {
+                                   const LinePlace& place, const LineSums* others,
+                                   const LinePlace* other_places, int other_lines) {
   const LineSums beside = team.template sum<Integral::count>(other_lines, [&](int line) {
     const LinePlace& other = other_places[line];
     const double overlap = smaller(place.high, other.high) - larger(place.low, other.low);
     LineSums part;
     if (overlap <= 0) return part;
-    for (int n = 0; n < Integral::count; ++n) part.of[n] = others[line].of[n] * overlap / (other.high - other.low);
+    for (int n = 0; n < Integral::count; ++n)
+      part.of[n] = others[line].of[n] * overlap / (other.high - other.low);
     if (place.radius > 0) part.of[Integral::pitchwise_flux] *= other.radius / place.radius;
     return part;
   });

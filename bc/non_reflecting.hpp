@@ -2,8 +2,8 @@
 
 #include "bc/line.hpp"
 
-// The pitchwise variation on a plane that lets the blades' steady field run on without reflection (after Giles).
-// In the row's frame, with turning = rho (u dv - v du), a field that comes from downstream has
+// The pitchwise variation on a plane that lets the blades' steady field run on without reflection (after
+// Giles). In the row's frame, with turning = rho (u dv - v du), a field that comes from downstream has
 // turning = B dp, and one from upstream turning = -B dp. B is sign(v) sqrt(M^2 - 1) in supersonic flow, and
 // sqrt(1 - M^2) times the Hilbert transform in subsonic flow.
 namespace bladerow {
@@ -28,7 +28,8 @@ struct Harmonics {
     return mean.density * (u * departure.v - v * departure.u);
   }
 
-  /// What an outlet takes the Hilbert transform of: the part of `turning` that the entering wave cannot change.
+  /// What an outlet takes the Hilbert transform of: the part of `turning` that the entering wave cannot
+  /// change.
   BLADEROW_INLINE double leaving(const LineMean& mean, const LineState& departure) const {
     return turning(mean, departure) - mean.density * v / mean.z.along * departure.pressure;
   }
@@ -36,12 +37,15 @@ struct Harmonics {
   /// The departure from the mean pressure that an outlet node should have.
   BLADEROW_INLINE double outlet_pressure(const LineMean& mean, double wave, double transformed) const {
     const double local = mean.density * v / mean.z.along + supersonic;
-    return strength * (subsonic * transformed - local * wave) / larger(local * local + subsonic * subsonic, 0.1);
+    return strength * (subsonic * transformed - local * wave) /
+           larger(local * local + subsonic * subsonic, 0.1);
   }
 
-  /// The change at an inlet node towards uniform entropy, rothalpy and spanwise velocity, and the right turning.
-  BLADEROW_INLINE LineState inlet_change(const Gas<double>& gas, const LineMean& mean, const LineState& departure,
-                                         double rothalpy_departure, double transformed_pressure) const {
+  /// The change at an inlet node towards uniform entropy, rothalpy and spanwise velocity, and the right
+  /// turning.
+  BLADEROW_INLINE LineState inlet_change(const Gas<double>& gas, const LineMean& mean,
+                                         const LineState& departure, double rothalpy_departure,
+                                         double transformed_pressure) const {
     const double z = mean.z.against;
     const double stiffness = mean.density * (u * u + v * v) + z * magnitude(u) + 1e-30;
     const double gain = v * z * subsonic / stiffness;

@@ -5,8 +5,8 @@
 #include "bc/mixing_plane.hpp"
 #include "bc/non_reflecting.hpp"
 
-// Once a cycle, the states held outside a block's ends move towards the boundary conditions. Each of these two
-// passes gives a line, numbered end * nk + k, to a team of threads, with the members of SerialTeam.
+// Once a cycle, the states held outside a block's ends move towards the boundary conditions. Each of these
+// two passes gives a line, numbered end * nk + k, to a team of threads, with the members of SerialTeam.
 namespace bladerow {
 
 /// Pitchwise harmonics that the Hilbert transform resolves, at most.
@@ -41,7 +41,8 @@ struct IntegrateLines {
     const int end = line / layout.nk;
     const LineSums total = team.template sum<Integral::count>(layout.nj, [&](int j) {
       const int place = line * layout.nj + j;
-      const auto inside = planes.state.template load<3, double>(layout.at(end * (layout.ni - 1), j, line % layout.nk));
+      const auto inside =
+          planes.state.template load<3, double>(layout.at(end * (layout.ni - 1), j, line % layout.nk));
       const auto outside = planes.ends.outside.template load<3, double>(place);
       const Node<double> node = to_node(gas, boundary_state(gas, inside, outside, 2.0 * end - 1));
       const Vec2 along = planes.pitchwise[place];
@@ -57,9 +58,26 @@ struct IntegrateLines {
       const double a = planes.ends.area[place];
       const double m = a * node.density * u;
       const double size = magnitude(m) + 1e-12 * a;
-      return LineSums{{a, m, m * u + a * node.pressure, m * v, m * w, m * node.enthalpy, a * node.density, a * u,
-                       a * v, a * w, a * node.pressure, a * entropy, a * rothalpy, a * node.density * v * v, size,
-                       size * u, size * v, size * w, size * node.enthalpy, size * total_pressure}};
+      return LineSums{{a,
+                       m,
+                       m * u + a * node.pressure,
+                       m * v,
+                       m * w,
+                       m * node.enthalpy,
+                       a * node.density,
+                       a * u,
+                       a * v,
+                       a * w,
+                       a * node.pressure,
+                       a * entropy,
+                       a * rothalpy,
+                       a * node.density * v * v,
+                       size,
+                       size * u,
+                       size * v,
+                       size * w,
+                       size * node.enthalpy,
+                       size * total_pressure}};
     });
     team.each(1, [&](int) { planes.sums[line] = total; });
   }
@@ -104,10 +122,15 @@ struct UpdateLines {
       return end == 0 ? nodes[j].pressure - mean.pressure : field.leaving(mean, nodes[j] - mean);
     };
     const int resolved = field.subsonic > 0 ? harmonics : 0;
-    team.template sum_each<2>(resolved, nj, [&](int n, int j) {
-      const double part = signal(j) * planes.ends.area[line * nj + j];
-      return Sums<2>{{part * waves[n * nj + j].x, part * waves[n * nj + j].y}};
-    }, [&](int n, const Sums<2>& total) { coefficients[n] = {total.of[0], total.of[1]}; });
+    team.template sum_each<2>(
+        resolved, nj,
+        [&](int n, int j) {
+          const double part = signal(j) * planes.ends.area[line * nj + j];
+          return Sums<2>{{part * waves[n * nj + j].x, part * waves[n * nj + j].y}};
+        },
+        [&](int n, const Sums<2>& total) {
+          coefficients[n] = {total.of[0], total.of[1]};
+        });
     const auto variation = [&](int j) {
       double transformed = 0;
       for (int n = 0; n < resolved; ++n) {
@@ -115,7 +138,8 @@ struct UpdateLines {
       }
       transformed *= 2 / planes.sums[line].of[Integral::area];
       const LineState departure = nodes[j] - mean;
-      if (end == 0) return field.inlet_change(gas, mean, departure, nodes[j].rothalpy - mean.rothalpy, transformed);
+      if (end == 0)
+        return field.inlet_change(gas, mean, departure, nodes[j].rothalpy - mean.rothalpy, transformed);
       return upstream_wave(mean, field.outlet_pressure(mean, signal(j), transformed) - departure.pressure);
     };
 
@@ -137,11 +161,12 @@ struct UpdateLines {
     const int nk = planes.layout.nk;
     const FacingEnd other = line < nk ? facing[0] : facing[1];
     if (other.lines > 0) {
-      const LineState difference = mismatch(team, planes.gas, planes.sums[line], planes.places[line], other.sums,
-                                            other.places, other.lines);
+      const LineState difference = mismatch(team, planes.gas, planes.sums[line], planes.places[line],
+                                            other.sums, other.places, other.lines);
       return line < nk ? entering_downstream(mean, difference) : entering_upstream(mean, difference);
     }
-    if (line < nk) return inlet_change(planes.gas, inlet[line], planes.places[line].slope, planes.sums[line], mean);
+    if (line < nk)
+      return inlet_change(planes.gas, inlet[line], planes.places[line].slope, planes.sums[line], mean);
     return outlet_change(team, planes.gas, outlet, planes.sums + nk, planes.places + nk, nk, line - nk, mean);
   }
 

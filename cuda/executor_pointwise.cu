@@ -46,7 +46,8 @@ void Executor::lines(int begin, int end, const Op& op) {
 /// CUB adds in an order that is the same from run to run on one card.
 template <class Op>
 void Executor::sum(Shape shape, const Op& op, typename Op::Result* total) {
-  const auto terms = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), TermAt<Op>{shape, op});
+  const auto terms =
+      thrust::make_transform_iterator(thrust::counting_iterator<int>(0), TermAt<Op>{shape, op});
   std::size_t bytes = 0;
   const auto reduce = [&](void* scratch) {
     check(cub::DeviceReduce::Reduce(scratch, bytes, terms, total, static_cast<int>(shape.nodes()), Add{},
@@ -57,18 +58,18 @@ void Executor::sum(Shape shape, const Op& op, typename Op::Result* total) {
   reduce(state_->grow(state_->sums, bytes));
 }
 
-#define BLADEROW_RULES(Real)                                                 \
-  template void Executor::each(Shape, const EdgeAreas<Real>&);               \
-  template void Executor::each(Shape, const BoundaryPass<Real>&);            \
-  template void Executor::each(Shape, const HoldEnds<Real>&);                \
-  template void Executor::each(Shape, const CopyPlanes<Real>&);              \
-  template void Executor::each(Shape, const Restrict<Real>&);                \
-  template void Executor::each(Shape, const Correction<Real>&);              \
-  template void Executor::each(Shape, const Prolong<Real>&);                 \
-  template void Executor::each(Shape, const Feedback<Real>&);                \
-  template void Executor::lines(int, int, const IntegrateLines<Real>&);      \
-  template void Executor::lines(int, int, const UpdateLines<Real>&);         \
-  template void Executor::sum(Shape, const ChangeSquared<Real>&, Sums<1>*);  \
+#define BLADEROW_RULES(Real)                                                \
+  template void Executor::each(Shape, const EdgeAreas<Real>&);              \
+  template void Executor::each(Shape, const BoundaryPass<Real>&);           \
+  template void Executor::each(Shape, const HoldEnds<Real>&);               \
+  template void Executor::each(Shape, const CopyPlanes<Real>&);             \
+  template void Executor::each(Shape, const Restrict<Real>&);               \
+  template void Executor::each(Shape, const Correction<Real>&);             \
+  template void Executor::each(Shape, const Prolong<Real>&);                \
+  template void Executor::each(Shape, const Feedback<Real>&);               \
+  template void Executor::lines(int, int, const IntegrateLines<Real>&);     \
+  template void Executor::lines(int, int, const UpdateLines<Real>&);        \
+  template void Executor::sum(Shape, const ChangeSquared<Real>&, Sums<1>*); \
   template void Executor::sum(Shape, const ChangeSize<Real>&, Sums<5>*);
 BLADEROW_RULES(float)
 BLADEROW_RULES(double)

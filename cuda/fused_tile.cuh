@@ -71,11 +71,14 @@ class FusedTile {
   }
 
   BLADEROW_DEVICE void put(int slot, const Node<Real>& node) const { put(*row_, slot, lane_ + 1, node); }
-  BLADEROW_DEVICE void put_ring(int slot, const Node<Real>& node) const { put(row_[ring_row_], slot, ring_x_, node); }
+  BLADEROW_DEVICE void put_ring(int slot, const Node<Real>& node) const {
+    put(row_[ring_row_], slot, ring_x_, node);
+  }
 
   /// The last thread's spanwise face is never wanted, but its far corner must be a number.
   BLADEROW_DEVICE void fill_corner() const {
-    for (int slot = 0; slot < slots && two_lanes + two_rows == 2; ++slot) put(row_[1], slot, warp_lanes + 1, {});
+    for (int slot = 0; slot < slots && two_lanes + two_rows == 2; ++slot)
+      put(row_[1], slot, warp_lanes + 1, {});
   }
 
   BLADEROW_DEVICE Node<Real> near(int slot, int di, int dj) const {
@@ -89,7 +92,8 @@ class FusedTile {
     const Conserved<Real>& net = to_after.net;
     row_->passed[k & 1][0][lane_] = {net.mass, net.momentum.x, net.momentum.y, net.momentum.z};
     row_->passed[k & 1][1][lane_] = {net.energy, to_after.weight, to_before.energy, 0};
-    row_->passed[k & 1][2][lane_] = {to_before.mass, to_before.momentum.x, to_before.momentum.y, to_before.momentum.z};
+    row_->passed[k & 1][2][lane_] = {to_before.mass, to_before.momentum.x, to_before.momentum.y,
+                                     to_before.momentum.z};
   }
 
   BLADEROW_DEVICE Residual<Real> from_row_before(int k) const {

@@ -50,7 +50,8 @@ struct Queue {
 };
 
 template <class Kernel>
-void launch(const Queue& queue, Extent blocks, Extent threads, std::size_t shared_bytes, const Kernel& kernel) {
+void launch(const Queue& queue, Extent blocks, Extent threads, std::size_t shared_bytes,
+            const Kernel& kernel) {
   if (shared_bytes > (48 << 10)) {
     check(cudaFuncSetAttribute(run_kernel<Kernel>, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                static_cast<int>(queue.shared_bytes)),

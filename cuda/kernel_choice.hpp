@@ -18,7 +18,8 @@ struct KernelChoice {
 
 /// The plane marcher's tile must leave room inside the widest stencil, and fit in a thread block.
 inline bool usable_tile(const std::array<int, 3>& tile) {
-  return tile[0] >= 5 && tile[1] >= 5 && tile[2] >= 1 && tile[0] <= 256 && tile[1] <= 256 && tile[0] * tile[1] <= 256;
+  return tile[0] >= 5 && tile[1] >= 5 && tile[2] >= 1 && tile[0] <= 256 && tile[1] <= 256 &&
+         tile[0] * tile[1] <= 256;
 }
 
 }  // namespace bladerow::cuda

@@ -8,8 +8,8 @@
 namespace bladerow::cuda {
 
 /// Brandvik and Pullan's marcher. A block takes one sub-block, with a thread for each node of a plane, and
-/// marches that plane along k, keeping the planes that the stencil needs in shared memory. Threads at the edges
-/// of the plane only load. A stencil supplies:
+/// marches that plane along k, keeping the planes that the stencil needs in shared memory. Threads at the
+/// edges of the plane only load. A stencil supplies:
 ///
 ///     Value                      what is kept for each node
 ///     behind, ahead              how far it reaches along every axis
@@ -40,14 +40,17 @@ struct PlaneMarcher {
     // A 2D mesh has one plane, which stands for its neighbours too.
     const int ring = shape.nk > 1 ? reach + 1 : 1;
     Value* const mine = shared_memory<Value>() + y * width + x;
-    const auto slot = [&](int k) { return ring > 1 ? (k + Stencil::behind) % (reach + 1) * width * height : 0; };
+    const auto slot = [&](int k) {
+      return ring > 1 ? (k + Stencil::behind) % (reach + 1) * width * height : 0;
+    };
     for (int k = first - Stencil::behind; k < first + Stencil::ahead && ring > 1; ++k) {
       mine[slot(k)] = stencil.load(i, j, k);
     }
     for (int k = first; k < end; ++k) {
       mine[slot(k + Stencil::ahead)] = stencil.load(i, j, ring > 1 ? k + Stencil::ahead : 0);
       barrier();
-      if (works) stencil([&](int di, int dj, int dk) { return mine[slot(k + dk) + dj * width + di]; }, i, j, k);
+      if (works)
+        stencil([&](int di, int dj, int dk) { return mine[slot(k + dk) + dj * width + di]; }, i, j, k);
       barrier();
     }
   }
@@ -57,8 +60,10 @@ struct PlaneMarcher {
 template <class Stencil>
 void launch_marcher(const Queue& queue, const std::array<int, 3>& tile, Shape shape, const Stencil& stencil) {
   constexpr int reach = PlaneMarcher<Stencil>::reach;
-  const Extent blocks(pieces(shape.ni, tile[0] - reach), pieces(shape.nj, tile[1] - reach), pieces(shape.nk, tile[2]));
-  launch(queue, blocks, Extent(tile[0], tile[1]), sizeof(typename Stencil::Value) * tile[0] * tile[1] * (reach + 1),
+  const Extent blocks(pieces(shape.ni, tile[0] - reach), pieces(shape.nj, tile[1] - reach),
+                      pieces(shape.nk, tile[2]));
+  launch(queue, blocks, Extent(tile[0], tile[1]),
+         sizeof(typename Stencil::Value) * tile[0] * tile[1] * (reach + 1),
          PlaneMarcher<Stencil>{shape, tile[2], stencil});
 }
 

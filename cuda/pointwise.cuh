@@ -17,7 +17,8 @@ struct EachKernel {
     const unsigned item = block_index().x * most_threads + thread_index().x;
     if (item >= shape.nodes()) return;
     const unsigned line = item / shape.ni;
-    op(static_cast<int>(item - line * shape.ni), static_cast<int>(line % shape.nj), static_cast<int>(line / shape.nj));
+    op(static_cast<int>(item - line * shape.ni), static_cast<int>(line % shape.nj),
+       static_cast<int>(line / shape.nj));
   }
 };
 
@@ -54,7 +55,8 @@ struct BlockTeam {
   template <int N, class Term, class Use>
   BLADEROW_DEVICE void sum_each(int sums, int count, const Term& term, const Use& use) const {
     for (int s = thread() / warp_lanes; s < sums; s += threads() / warp_lanes) {
-      const Sums<N> total = warp_sum<N>(thread() % warp_lanes, count, warp_lanes, [&](int n) { return term(s, n); });
+      const Sums<N> total =
+          warp_sum<N>(thread() % warp_lanes, count, warp_lanes, [&](int n) { return term(s, n); });
       if (thread() % warp_lanes == 0) use(s, total);
     }
     barrier();

@@ -41,13 +41,17 @@ struct FluxStage {
     if constexpr (Dim == 3) {
       const Value across_k = across_j + (near(0, 1, 0) + near(1, 1, 0));
       const Real open = k > 0 && k < grid.nk - 1 ? 1 : 0;
-      scratch.faces[2].store(at, face_flux<3, false, true>(across_k, {grid.area(2, at), open, 0, step.recoil(k)}));
+      scratch.faces[2].store(
+          at, face_flux<3, false, true>(across_k, {grid.area(2, at), open, 0, step.recoil(k)}));
       across_i = across_i + (near(0, 0, 1) + near(0, 1, 1));
       across_j = across_j + (near(0, 0, 1) + near(1, 0, 1));
     }
     const Real open = grid.wall_j(i, j, k) ? 0 : 1;
-    scratch.faces[0].template store<Dim>(at, face_flux<Dim, false, false>(across_i, {grid.template area<Dim>(0, at)}));
-    scratch.faces[1].template store<Dim>(at, face_flux<Dim, true, true>(across_j, {grid.template area<Dim>(1, at), open, sweep_at(grid, i, k), step.recoil(j)}));
+    scratch.faces[0].template store<Dim>(
+        at, face_flux<Dim, false, false>(across_i, {grid.template area<Dim>(0, at)}));
+    scratch.faces[1].template store<Dim>(
+        at, face_flux<Dim, true, true>(
+                across_j, {grid.template area<Dim>(1, at), open, sweep_at(grid, i, k), step.recoil(j)}));
   }
 };
 
@@ -63,7 +67,8 @@ struct SumStage {
 
   BLADEROW_INLINE Value load(int i, int j, int k) const {
     Value value;
-    for (int axis = 0; axis < Dim; ++axis) value.face[axis] = step.grid.template fetch<Dim>(scratch.faces[axis], i, j, k);
+    for (int axis = 0; axis < Dim; ++axis)
+      value.face[axis] = step.grid.template fetch<Dim>(scratch.faces[axis], i, j, k);
     return value;
   }
 
@@ -108,13 +113,20 @@ struct SmoothingStage {
     if (index < 0 || index >= count - 1) return {};
     const int at = grid.at(i, j, k);
     const bool periodic = Axis == 1 && grid.blade.twin(i, k);
-    const Edge<Real> geometry{grid.template area<Dim>(Axis, at), grid.edge(Axis, at), Real(index > 0 || periodic ? 1 : 0),
-                              Real(index < count - 2 || periodic ? 1 : 0), sweep_at(grid, i, k), grid.mixing[k * grid.row + i]};
-    const auto along = [&](int n) { return near(Axis == 0 ? Shift + n : 0, Axis == 1 ? Shift + n : 0, Axis == 2 ? Shift + n : 0); };
+    const Edge<Real> geometry{grid.template area<Dim>(Axis, at),
+                              grid.edge(Axis, at),
+                              Real(index > 0 || periodic ? 1 : 0),
+                              Real(index < count - 2 || periodic ? 1 : 0),
+                              sweep_at(grid, i, k),
+                              grid.mixing[k * grid.row + i]};
+    const auto along = [&](int n) {
+      return near(Axis == 0 ? Shift + n : 0, Axis == 1 ? Shift + n : 0, Axis == 2 ? Shift + n : 0);
+    };
     if constexpr (Axis == 1) {
       return pitchwise_edge_flux<Dim, true>(step, at, j, along(-1), along(0), along(1), along(2), geometry);
     } else {
-      return edge_flux<false, Axis == 2>(step.gas, step.dissipation, along(-1), along(0), along(1), along(2), geometry);
+      return edge_flux<false, Axis == 2>(step.gas, step.dissipation, along(-1), along(0), along(1), along(2),
+                                         geometry);
     }
   }
 };
@@ -129,19 +141,23 @@ struct UpdateStage {
 
   BLADEROW_INLINE Value load(int i, int j, int k) const {
     const Grid<Real>& grid = step.grid;
-    const bool exists = i >= 0 && i < grid.ni - 1 && j >= 0 && j < grid.nj - 1 && (Dim == 2 || (k >= 0 && k < grid.nk - 1));
+    const bool exists =
+        i >= 0 && i < grid.ni - 1 && j >= 0 && j < grid.nj - 1 && (Dim == 2 || (k >= 0 && k < grid.nk - 1));
     return exists ? scratch.cells.template load<Dim>(grid.at(i, j, k)) : Value{};
   }
 
   template <class Near>
   BLADEROW_INLINE void operator()(const Near& near, int i, int j, int k) const {
-    const auto layer = [&](int dk) { return (near(-1, -1, dk) + near(0, -1, dk)) + (near(-1, 0, dk) + near(0, 0, dk)); };
+    const auto layer = [&](int dk) {
+      return (near(-1, -1, dk) + near(0, -1, dk)) + (near(-1, 0, dk) + near(0, 0, dk));
+    };
     const int at = step.grid.at(i, j, k);
-    const Residual<Real> sum{(Dim == 3 ? layer(-1) + layer(0) : layer(0)) + scratch.smoothing.template load<Dim>(at),
-                             scratch.weight[at]};
+    const Residual<Real> sum{
+        (Dim == 3 ? layer(-1) + layer(0) : layer(0)) + scratch.smoothing.template load<Dim>(at),
+        scratch.weight[at]};
     const Conserved<Real> state = step.from.template load<Dim>(at);
-    finish_node<Dim, true>(step, at, state, to_node(step.gas, state), previous_change<Dim, Real>(step, at), sum,
-                           step.grid.deferred(i, j, k));
+    finish_node<Dim, true>(step, at, state, to_node(step.gas, state), previous_change<Dim, Real>(step, at),
+                           sum, step.grid.deferred(i, j, k));
   }
 };
 

@@ -47,10 +47,11 @@ struct Feedback {
     const int at = grid.at(i, j, k);
     const Conserved<Real> c = change.load(at);
     const Conserved<Real> size = change_sizes(grid, c);
-    const Conserved<Real> applied{damped(0, c.mass, size.mass),
-                                  {damped(1, c.momentum.x, size.momentum.x), damped(2, c.momentum.y, size.momentum.y),
-                                   damped(3, c.momentum.z, size.momentum.z)},
-                                  damped(4, c.energy, size.energy)};
+    const Conserved<Real> applied{
+        damped(0, c.mass, size.mass),
+        {damped(1, c.momentum.x, size.momentum.x), damped(2, c.momentum.y, size.momentum.y),
+         damped(3, c.momentum.z, size.momentum.z)},
+        damped(4, c.energy, size.energy)};
     change.store(at, state.load(at) + applied);
   }
 };

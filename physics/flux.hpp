@@ -14,8 +14,8 @@ struct Corners {
   T density{};
 
   friend BLADEROW_INLINE Corners operator+(const Corners& a, const Corners& b) {
-    return {a.momentum + b.momentum, a.velocity + b.velocity, a.pressure + b.pressure, a.enthalpy + b.enthalpy,
-            a.density + b.density};
+    return {a.momentum + b.momentum, a.velocity + b.velocity, a.pressure + b.pressure,
+            a.enthalpy + b.enthalpy, a.density + b.density};
   }
 };
 

@@ -2,9 +2,9 @@
 
 #include "physics/real.hpp"
 
-// The solver's variables. Density and sound speed are 1 at the inlet's stagnation state, and density, pressure
-// and stagnation enthalpy are held as differences from that state, so that single precision still resolves a
-// flow at Mach 0.05. Velocities are Cartesian and absolute.
+// The solver's variables. Density and sound speed are 1 at the inlet's stagnation state, and density,
+// pressure and stagnation enthalpy are held as differences from that state, so that single precision still
+// resolves a flow at Mach 0.05. Velocities are Cartesian and absolute.
 namespace bladerow {
 
 template <class Real>
@@ -14,7 +14,8 @@ struct Gas {
   Real inverse_slowing = 1;
 };
 
-/// rho - 1, rho V and rho (E - h_ref) + p_ref; or a flux of them, or a change in them. All zero is gas at rest.
+/// rho - 1, rho V and rho (E - h_ref) + p_ref; or a flux of them, or a change in them. All zero is gas at
+/// rest.
 template <class T>
 struct Conserved {
   T mass{};
@@ -67,7 +68,8 @@ template <class T, class Real>
 BLADEROW_INLINE Conserved<T> to_conserved(const Gas<Real>& gas, T excess_density, const Vector3<T>& velocity,
                                           T pressure) {
   const Vector3<T> momentum = (1 + excess_density) * velocity;
-  return {excess_density, momentum, (pressure - excess_density) / (gas.gamma - 1) + dot(velocity, momentum) / 2};
+  return {excess_density, momentum,
+          (pressure - excess_density) / (gas.gamma - 1) + dot(velocity, momentum) / 2};
 }
 
 template <class T, class Real>

@@ -38,7 +38,9 @@ struct Step {
   bool plain() const {
     return !change_only && forced == Forcing::none && keep == Keep::change && dissipation.recoil == 0;
   }
-  BLADEROW_INLINE Real recoil(int index) const { return index == 0 ? -dissipation.recoil : dissipation.recoil; }
+  BLADEROW_INLINE Real recoil(int index) const {
+    return index == 0 ? -dissipation.recoil : dissipation.recoil;
+  }
 };
 
 /// A node's volume over its time step at a CFL number of 1. Taking the root of a sum of squares follows the
@@ -50,7 +52,8 @@ BLADEROW_INLINE T pace_of(const Residual<T>& sum) {
 
 /// The preconditioned change that a net inflow makes in one local time step.
 template <class T, class Real>
-BLADEROW_INLINE Conserved<T> local_change(const Step<Real>& step, const Node<T>& node, const Conserved<T>& net, T pace) {
+BLADEROW_INLINE Conserved<T> local_change(const Step<Real>& step, const Node<T>& node,
+                                          const Conserved<T>& net, T pace) {
   const Conserved<T> change = (T(step.cfl) * inverse(pace)) * net;
   const T held_back = T(step.gas.slowing - 1) * pressure_change(step.gas, node, change) *
                       inverse(sound_speed_squared(step.gas, node));
@@ -72,8 +75,9 @@ BLADEROW_INLINE Conserved<T> previous_change(const Step<Real>& step, int at) {
 
 /// The end of the interior pass at one node, whose fluxes add up to `sum`. `Plain` promises Step::plain().
 template <int Dim, bool Moving, bool Plain = false, class T, class Real, class Mask>
-BLADEROW_INLINE void finish_node(const Step<Real>& step, int at, const Conserved<T>& state, const Node<T>& node,
-                                 const Conserved<T>& previous, Residual<T> sum, Mask deferred) {
+BLADEROW_INLINE void finish_node(const Step<Real>& step, int at, const Conserved<T>& state,
+                                 const Node<T>& node, const Conserved<T>& previous, Residual<T> sum,
+                                 Mask deferred) {
   if (Moving && step.grid.volume != nullptr) {
     // The axes turn with the blades.
     const T turning = T(step.grid.spin) * load_lanes<T>(step.grid.volume + at);
@@ -115,7 +119,8 @@ struct ChangeSquared {
     const Conserved<Real> change = state - before.load(at);
     const Node<Real> node = to_node(gas, state);
     if (!(node.density > 0 && pressure_ratio(gas, node.pressure) > 0)) return {{NAN}};
-    return {{change.mass * change.mass + dot(change.momentum, change.momentum) + change.energy * change.energy}};
+    return {
+        {change.mass * change.mass + dot(change.momentum, change.momentum) + change.energy * change.energy}};
   }
 };
 

@@ -2,7 +2,8 @@
 
 #include "physics/grid.hpp"
 
-// Multigrid transfers. Every coarse node is a fine node, and at most one fine node lies between two coarse ones.
+// Multigrid transfers. Every coarse node is a fine node, and at most one fine node lies between two coarse
+// ones.
 namespace bladerow {
 
 /// How the nodes along one axis of a mesh lie among those of the next coarser one.
@@ -84,7 +85,8 @@ struct Correction {
     const Node<Real> node = to_node(gas, before);
     const Conserved<Real> change = now - before;
     const Real rise = gas.gamma * magnitude(to_node(gas, now).pressure - node.pressure);
-    const Real size = larger(rise / pressure_ratio(gas, node.pressure), magnitude(change.mass) / node.density);
+    const Real size =
+        larger(rise / pressure_ratio(gas, node.pressure), magnitude(change.mass) / node.density);
     start.store(at, (size > most ? most / size : Real(1)) * change);
   }
 };

@@ -86,7 +86,8 @@ class RowArrays {
       grid.spin = static_cast<Real>(block.speed / speed);
     }
     grid.areas.data = make<Real>(grid.areas.count * grid.entries());
-    send(grid.areas, grid, [&](const Interleaved<Real, 12>& part, int at, int j, int k) { face_row(block, j, k, part, at); });
+    send(grid.areas, grid,
+         [&](const Interleaved<Real, 12>& part, int at, int j, int k) { face_row(block, j, k, part, at); });
     executor_->each(grid.shape(), EdgeAreas<Real>{grid});
     if (block.speed != 0) grid.sweep = make_copy<Real>(face_sweeps(block, speed));
     if (block.speed != 0 && block.annular) grid.volume = make_copy<Real>(node_volumes<Real>(block));
@@ -112,10 +113,10 @@ class RowArrays {
     const Shape shape = coarse.shape();
     to_coarser.fine = grid;
     to_coarser.coarse = Layout({coarse_slab.held(), shape.nj, shape.nk});
-    const AxisIndices axes[3] = {
-        axis_indices(fine.nodes[0], slab.begin, slab.end, coarse.nodes[0], coarse_slab.begin, coarse_slab.end),
-        axis_indices(fine.nodes[1], 0, grid.nj, coarse.nodes[1], 0, shape.nj),
-        axis_indices(fine.nodes[2], 0, grid.nk, coarse.nodes[2], 0, shape.nk)};
+    const AxisIndices axes[3] = {axis_indices(fine.nodes[0], slab.begin, slab.end, coarse.nodes[0],
+                                              coarse_slab.begin, coarse_slab.end),
+                                 axis_indices(fine.nodes[1], 0, grid.nj, coarse.nodes[1], 0, shape.nj),
+                                 axis_indices(fine.nodes[2], 0, grid.nk, coarse.nodes[2], 0, shape.nk)};
     for (int axis = 0; axis < 3; ++axis) {
       to_coarser.axis[axis] = {make_copy<int>(axes[axis].fine), make_copy<int>(axes[axis].below),
                                make_copy<int>(axes[axis].above), static_cast<int>(axes[axis].below.size())};
@@ -126,13 +127,17 @@ class RowArrays {
   Layout end_layout() const { return Layout({2 * grid.nj * grid.nk, 1, 1}); }
 
   /// Large arrays pass through a buffer of this many nodes, a few planes at a time.
-  static int planes_at_once(const Layout& layout) { return std::clamp((1 << 19) / layout.plane(), 1, layout.nk); }
+  static int planes_at_once(const Layout& layout) {
+    return std::clamp((1 << 19) / layout.plane(), 1, layout.nk);
+  }
 
   /// Calls row(part, at, j, k) for some planes' rows, where `at` is the row's start in `part`.
   template <int N, class Row>
-  static void for_rows(const Interleaved<Real, N>& part, const Layout& layout, int first, int count, const Row& row) {
+  static void for_rows(const Interleaved<Real, N>& part, const Layout& layout, int first, int count,
+                       const Row& row) {
 #pragma omp parallel for if (count * layout.plane() > 20000)
-    for (int line = 0; line < count * layout.nj; ++line) row(part, line * layout.row, line % layout.nj, first + line / layout.nj);
+    for (int line = 0; line < count * layout.nj; ++line)
+      row(part, line * layout.row, line % layout.nj, first + line / layout.nj);
   }
 
   template <int N, class Row>
@@ -162,12 +167,13 @@ class RowArrays {
     for (int first = 0; first < layout.nk; first += planes_at_once(layout)) {
       const int count = std::min(planes_at_once(layout), layout.nk - first);
       executor_->download(buffer.data(), field.data + first * plane, count * plane * sizeof(Real));
-      for_rows(Interleaved<Real, 5>{buffer.data()}, layout, first, count, [&](const auto& part, int at, int j, int k) {
-        for (int n = 0; n < 5; ++n) {
-          double* to = &flow[n][layout.shape().index(0, j, k)];
-          for (int i = 0; i < layout.ni; ++i) to[i] = part(at + i, n);
-        }
-      });
+      for_rows(Interleaved<Real, 5>{buffer.data()}, layout, first, count,
+               [&](const auto& part, int at, int j, int k) {
+                 for (int n = 0; n < 5; ++n) {
+                   double* to = &flow[n][layout.shape().index(0, j, k)];
+                   for (int i = 0; i < layout.ni; ++i) to[i] = part(at + i, n);
+                 }
+               });
     }
     return flow;
   }

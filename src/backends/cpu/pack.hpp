@@ -11,7 +11,8 @@
 
 namespace bladerow {
 
-/// As many numbers as fill a vector register of `Bytes`, with the arithmetic of physics/real.hpp lane by lane.
+/// As many numbers as fill a vector register of `Bytes`, with the arithmetic of physics/real.hpp lane by
+/// lane.
 template <class Real, int Bytes>
 struct Pack {
   static constexpr int lanes = Bytes / sizeof(Real);
@@ -30,8 +31,8 @@ struct Pack {
 
   BLADEROW_INLINE Pack() : value{} {}
   template <class Number>
-    requires std::is_arithmetic_v<Number>
-  BLADEROW_INLINE explicit Pack(Number all) : value(static_cast<Real>(all) - Lanes{}) {}
+  requires std::is_arithmetic_v<Number> BLADEROW_INLINE explicit Pack(Number all)
+      : value(static_cast<Real>(all) - Lanes{}) {}
   BLADEROW_INLINE Pack(Lanes lanes_value) : value(lanes_value) {}
 
   static BLADEROW_INLINE Pack load(const Real* from) {
@@ -55,7 +56,9 @@ struct Pack {
   friend BLADEROW_INLINE Pack smaller(Pack a, Pack b) { return a.value < b.value ? a.value : b.value; }
   friend BLADEROW_INLINE Pack magnitude(Pack a) { return Lanes(Flags(a.value) & ~Flags(-Lanes{})); }
   friend BLADEROW_INLINE Pack choose(bool first, Pack a, Pack b) { return first ? a : b; }
-  friend BLADEROW_INLINE Pack choose(const Mask& first, Pack a, Pack b) { return first.flags ? a.value : b.value; }
+  friend BLADEROW_INLINE Pack choose(const Mask& first, Pack a, Pack b) {
+    return first.flags ? a.value : b.value;
+  }
 
   friend BLADEROW_INLINE Pack root(Pack a) {
 #if defined(__AVX512F__)

@@ -7,13 +7,16 @@
 
 namespace bladerow {
 
-/// The interior pass on a strip, marched along k with everything in between kept in scratch. Loops along i run
-/// over whole packs; what the lanes beyond a row's end compute is finite, and masked or never read.
+/// The interior pass on a strip, marched along k with everything in between kept in scratch. Loops along i
+/// run over whole packs; what the lanes beyond a row's end compute is finite, and masked or never read.
 template <class Real, int Bytes, int Dim, bool Moving>
 class StripMarch {
  public:
   BLADEROW_INLINE StripMarch(const Step<Real>& step, Strip strip, Real* scratch)
-      : step_(step), strip_(strip), pitch_(step.grid.row + row_alignment), scratch_(scratch + row_alignment) {}
+      : step_(step),
+        strip_(strip),
+        pitch_(step.grid.row + row_alignment),
+        scratch_(scratch + row_alignment) {}
 
   BLADEROW_INLINE void run() {
     const int ni = step_.grid.ni;
@@ -51,11 +54,14 @@ class StripMarch {
 
   BLADEROW_INLINE Real* spare(int first) const { return scratch_ + first * pitch_; }
   BLADEROW_INLINE Real* kept(int first, int j) const {
-    return spare(scratch_besides - 4 * scratch_per_row - 2 + (j - strip_.j_begin + 2) * scratch_per_row + first);
+    return spare(scratch_besides - 4 * scratch_per_row - 2 + (j - strip_.j_begin + 2) * scratch_per_row +
+                 first);
   }
   BLADEROW_INLINE Real* node_row(int j, int k) const { return kept(nodes + 6 * (k & 3), j); }
 
-  BLADEROW_INLINE T get(const Real* row, int n) const { return Dim == 2 && n == 3 ? T(0) : T::load(row + n * pitch_); }
+  BLADEROW_INLINE T get(const Real* row, int n) const {
+    return Dim == 2 && n == 3 ? T(0) : T::load(row + n * pitch_);
+  }
   BLADEROW_INLINE void put(Real* row, int n, T value) const {
     if (Dim == 3 || n != 3) value.store(row + n * pitch_);
   }
@@ -78,14 +84,19 @@ class StripMarch {
     put(row, value.net);
     put(row, 5, value.weight);
   }
-  BLADEROW_INLINE Vector3<T> area(int axis, int index) const { return step_.grid.template area<Dim, T>(axis, index); }
-  BLADEROW_INLINE T sweep(int i, int k) const { return Moving ? T::load(step_.grid.sweep + k * step_.grid.row + i) : T(0); }
+  BLADEROW_INLINE Vector3<T> area(int axis, int index) const {
+    return step_.grid.template area<Dim, T>(axis, index);
+  }
+  BLADEROW_INLINE T sweep(int i, int k) const {
+    return Moving ? T::load(step_.grid.sweep + k * step_.grid.row + i) : T(0);
+  }
 
   /// The entries before a row and after its last pack are read by neighbours, and may hold anything from an
   /// earlier task.
   BLADEROW_INLINE void clear_margins(Real* row, int count) const {
     const int end = (step_.grid.ni + T::lanes - 1) / T::lanes * T::lanes;
-    for (int n = 0; n < count; ++n) row[n * pitch_ - 1] = row[n * pitch_ + end] = row[n * pitch_ + end + 1] = 0;
+    for (int n = 0; n < count; ++n)
+      row[n * pitch_ - 1] = row[n * pitch_ + end] = row[n * pitch_ + end + 1] = 0;
   }
 
   void load_plane(int k) {
@@ -103,7 +114,9 @@ class StripMarch {
 
   /// The rows of cells that touch the strip's nodes.
   BLADEROW_INLINE int first_cell() const { return strip_.j_begin > 0 ? strip_.j_begin - 1 : 0; }
-  BLADEROW_INLINE int end_cell() const { return strip_.j_end < step_.grid.nj ? strip_.j_end : step_.grid.nj - 1; }
+  BLADEROW_INLINE int end_cell() const {
+    return strip_.j_end < step_.grid.nj ? strip_.j_end : step_.grid.nj - 1;
+  }
 
   void span_faces(int k) {
     const Grid<Real>& grid = step_.grid;
@@ -114,7 +127,8 @@ class StripMarch {
       Real* faces = kept(k_faces + 5 * (k & 1), j);
       for (int i = 0; i < grid.ni; i += T::lanes) {
         const Corners<T> all = (at(near + i) + at(far + i)) + (at(near + i + 1) + at(far + i + 1));
-        put(faces + i, face_flux<3, false, true>(all, {area(2, grid.at(i, j, k)), open, T(0), T(step_.recoil(k))}));
+        put(faces + i,
+            face_flux<3, false, true>(all, {area(2, grid.at(i, j, k)), open, T(0), T(step_.recoil(k))}));
       }
     }
   }
@@ -127,7 +141,8 @@ class StripMarch {
     if constexpr (Dim == 3) all = all + (at(high) + at(high + 1));
     const Vector3<T> face = area(1, step_.grid.at(i, j, k));
     if (j > 0 && j < step_.grid.nj - 1) return face_flux<Dim, Moving, false>(all, {face, T(1), sweep(i, k)});
-    return face_flux<Dim, Moving, true>(all, {face, T::load(spare(flag_a) + i), sweep(i, k), T(step_.recoil(j))});
+    return face_flux<Dim, Moving, true>(all,
+                                        {face, T::load(spare(flag_a) + i), sweep(i, k), T(step_.recoil(j))});
   }
 
   /// The residuals of the cells between planes k and k + 1; zero where there are none.
@@ -184,10 +199,15 @@ class StripMarch {
     const Grid<Real>& grid = step_.grid;
     pass_edges(row, k >= 0 && k < grid.nk - 1, [&](int i) BLADEROW_LAMBDA {
       const int index = grid.at(i, j, k);
-      const Edge<T> edge{area(2, index), grid.template edge<T>(2, index), T(k > 0 ? 1 : 0), T(k < grid.nk - 2 ? 1 : 0),
-                         T(0), T::load(grid.mixing + k * grid.row + i)};
-      return edge_flux<false, true>(step_.gas, step_.dissipation, node(node_row(j, k - 1) + i), node(node_row(j, k) + i),
-                                    node(node_row(j, k + 1) + i), node(node_row(j, k + 2) + i), edge);
+      const Edge<T> edge{area(2, index),
+                         grid.template edge<T>(2, index),
+                         T(k > 0 ? 1 : 0),
+                         T(k < grid.nk - 2 ? 1 : 0),
+                         T(0),
+                         T::load(grid.mixing + k * grid.row + i)};
+      return edge_flux<false, true>(step_.gas, step_.dissipation, node(node_row(j, k - 1) + i),
+                                    node(node_row(j, k) + i), node(node_row(j, k + 1) + i),
+                                    node(node_row(j, k + 2) + i), edge);
     });
   }
 
@@ -196,10 +216,12 @@ class StripMarch {
     pass_edges(spare(j_flux), j >= 0 && j < grid.nj - 1, [&](int i) BLADEROW_LAMBDA {
       const int index = grid.at(i, j, k);
       const T twin = T::load(spare(flag_b) + i);
-      const Edge<T> edge{area(1, index), grid.template edge<T>(1, index), j == 0 ? twin : T(1),
-                         j == grid.nj - 2 ? twin : T(1), sweep(i, k), T(0)};
-      return pitchwise_edge_flux<Dim, Moving>(step_, index, j, node(node_row(j - 1, k) + i), node(node_row(j, k) + i),
-                                      node(node_row(j + 1, k) + i), node(node_row(j + 2, k) + i), edge);
+      const Edge<T> edge{area(1, index),       grid.template edge<T>(1, index),
+                         j == 0 ? twin : T(1), j == grid.nj - 2 ? twin : T(1),
+                         sweep(i, k),          T(0)};
+      return pitchwise_edge_flux<Dim, Moving>(step_, index, j, node(node_row(j - 1, k) + i),
+                                              node(node_row(j, k) + i), node(node_row(j + 1, k) + i),
+                                              node(node_row(j + 2, k) + i), edge);
     });
   }
 
@@ -211,8 +233,12 @@ class StripMarch {
     clear_margins(flux, 6);
     for (int i = 0; i < grid.ni; i += T::lanes) {
       const int index = grid.at(i, j, k);
-      const Edge<T> edge{area(0, index), grid.template edge<T>(0, index), T::load(spare(inner) + i),
-                         T::load(spare(inner) + i + 1), T(0), T(0)};
+      const Edge<T> edge{area(0, index),
+                         grid.template edge<T>(0, index),
+                         T::load(spare(inner) + i),
+                         T::load(spare(inner) + i + 1),
+                         T(0),
+                         T(0)};
       put(flux + i, edge_flux<false, false>(step_.gas, step_.dissipation, node(row + i - 1), node(row + i),
                                             node(row + i + 1), node(row + i + 2), edge));
     }
@@ -244,9 +270,9 @@ class StripMarch {
         const int index = grid.at(i, j, k);
         const T deferred = T(1) - T::load(spare(inner) + i) + (side ? T::load(spare(flag_b) + i) : T(0));
         const bool last = i + T::lanes >= grid.ni;
-        finish_node<Dim, Moving>(step_, index, step_.from.template load<Dim, T>(index), node(node_row(j, k) + i),
-                                 previous_change<Dim, T>(step_, index), six(spare(sums) + i),
-                                 deferred.nonzero(side || i == 0 || last));
+        finish_node<Dim, Moving>(step_, index, step_.from.template load<Dim, T>(index),
+                                 node(node_row(j, k) + i), previous_change<Dim, T>(step_, index),
+                                 six(spare(sums) + i), deferred.nonzero(side || i == 0 || last));
       }
       // The padding stays at rest.
       for (int i = grid.ni; i % T::lanes != 0; ++i) step_.to.store(grid.at(i, j, k), Conserved<Real>{});

@@ -46,19 +46,21 @@ template <class Real, int Bytes>
 void prolong_row(const Prolong<Real>& op, int j, int k, Real* scratch) {
   using T = Pack<Real, Bytes>;
   const Transfer& map = op.map;
-  const auto start = [&](const int* along_j, const int* along_k) BLADEROW_LAMBDA {
-    return map.coarse.at(0, along_j[j], along_k[k]);
-  };
-  const int corners[4] = {start(map.axis[1].below, map.axis[2].below), start(map.axis[1].above, map.axis[2].below),
-                          start(map.axis[1].below, map.axis[2].above), start(map.axis[1].above, map.axis[2].above)};
+  const auto start = [&](const int* along_j, const int* along_k)
+                         BLADEROW_LAMBDA { return map.coarse.at(0, along_j[j], along_k[k]); };
+  const int corners[4] = {
+      start(map.axis[1].below, map.axis[2].below), start(map.axis[1].above, map.axis[2].below),
+      start(map.axis[1].below, map.axis[2].above), start(map.axis[1].above, map.axis[2].above)};
   for (int n = 0; n < 5; ++n) {
     for (int i = 0; i < map.coarse.ni; i += T::lanes) {
-      const auto at = [&](int corner) BLADEROW_LAMBDA { return op.coarse.template number<T>(corners[corner] + i, n); };
+      const auto at = [&](int corner)
+                          BLADEROW_LAMBDA { return op.coarse.template number<T>(corners[corner] + i, n); };
       (T(0.125) * ((at(0) + at(1)) + (at(2) + at(3)))).store(scratch + i);
     }
     // The padding gets no correction.
     Real* const spread = scratch + map.fine.row;
-    for (int i = 0; i < map.fine.ni; ++i) spread[i] = scratch[map.axis[0].below[i]] + scratch[map.axis[0].above[i]];
+    for (int i = 0; i < map.fine.ni; ++i)
+      spread[i] = scratch[map.axis[0].below[i]] + scratch[map.axis[0].above[i]];
     for (int i = map.fine.ni; i < map.fine.row; ++i) spread[i] = 0;
     for (int i = 0; i < map.fine.ni; i += T::lanes) {
       Real* const fine = &op.fine(map.fine.at(i, j, k), n);

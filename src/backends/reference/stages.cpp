@@ -28,7 +28,8 @@ void ReferenceStages<Real>::run(const Step<Real>& step) {
   count_ = {grid.ni, grid.nj, grid.nk};
   stride_ = {1, grid.row, grid.plane()};
   const std::size_t size = std::max(grid.entries(), radius_.size());
-  for (std::vector<Five>* array : {&primitive_, &flux_[0], &flux_[1], &flux_[2], &cell_, &residual_}) array->resize(size);
+  for (std::vector<Five>* array : {&primitive_, &flux_[0], &flux_[1], &flux_[2], &cell_, &residual_})
+    array->resize(size);
   radius_.resize(size);
 
   set_primitives();
@@ -60,7 +61,9 @@ void ReferenceStages<Real>::set_fluxes(int axis) {
   // In 2D a face has two corners, and each is counted twice.
   const int first = stride_[axis == 0 ? 1 : 0];
   const int second = axes_ == 2 ? 0 : stride_[axis == 2 ? 1 : 2];
-  const auto faces = [&](int along) { return along == axis ? count_[along] : std::max(count_[along] - 1, 1); };
+  const auto faces = [&](int along) {
+    return along == axis ? count_[along] : std::max(count_[along] - 1, 1);
+  };
   for_nodes(faces(0), faces(1), faces(2), [&](int i, int j, int k) {
     const int n = grid.at(i, j, k);
     Five mean{};
@@ -145,7 +148,8 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   const auto beyond = [&](int offset, const Five& near, const Five& far) {
     std::array<int, 3> node{i, j, k};
     node[axis] += offset;
-    if ((node[axis] >= 0 && node[axis] < count_[axis]) || (axis == 1 && grid.blade.twin(i, k))) return primitives(node);
+    if ((node[axis] >= 0 && node[axis] < count_[axis]) || (axis == 1 && grid.blade.twin(i, k)))
+      return primitives(node);
     Five line;
     for (int m = 0; m < 5; ++m) line[m] = 2 * near[m] - far[m];
     return line;
@@ -159,23 +163,26 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
     d3[m] = (after[m] - before[m]) - 3 * (b[m] - a[m]);
   }
   const Real rho = 1 + (step_.from(left, 0) + step_.from(right, 0)) / 2;
-  const Real c2 = 1 + (gamma - 1) * (mean[h] - (mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]) / 2);
-  const Real sensor = rule.shock * std::abs(d3[p]) / (rho * c2) + rule.shear * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
+  const Real c2 =
+      1 + (gamma - 1) * (mean[h] - (mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]) / 2);
+  const Real sensor = rule.shock * std::abs(d3[p]) / (rho * c2) +
+                      rule.shear * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
   const Real sensed = std::clamp(sensor - rule.threshold, Real(0), Real(most_second_order));
   const Real e2 = std::max(sensed, rule.least_second);
   const Real e4 = std::max(rule.fourth - e2, Real(0));
   Five d;
   for (int m = 0; m < 5; ++m) d[m] = e2 * (b[m] - a[m]) - e4 * d3[m];
 
-  const Real face[3] = {grid.areas(left, 4 * axis), grid.areas(left, 4 * axis + 1), grid.areas(left, 4 * axis + 2)};
+  const Real face[3] = {grid.areas(left, 4 * axis), grid.areas(left, 4 * axis + 1),
+                        grid.areas(left, 4 * axis + 2)};
   const Real size = std::sqrt(face[0] * face[0] + face[1] * face[1] + face[2] * face[2]);
   const Real normal[3] = {face[0] / size, face[1] / size, face[2] / size};
   const Real frame = axis == 1 && grid.sweep != nullptr ? grid.sweep[k * grid.row + i] / size : 0;
   const Real un = mean[0] * normal[0] + mean[1] * normal[1] + mean[2] * normal[2] - frame;
   const Real dun = d[0] * normal[0] + d[1] * normal[1] + d[2] * normal[2];
 
-  // Split the differences in pressure and normal velocity between the two acoustic waves. The one that travels
-  // at speed s has dp = rho (s - un) dun.
+  // Split the differences in pressure and normal velocity between the two acoustic waves. The one that
+  // travels at speed s has dp = rho (s - un) dun.
   const Real gap = std::sqrt((1 - b2) * (1 - b2) * un * un + 4 * b2 * c2);
   const Real speed[2] = {((1 + b2) * un + gap) / 2, ((1 + b2) * un - gap) / 2};
   const Real fastest = std::max(speed[0], -speed[1]);
@@ -184,20 +191,25 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   Real damped_pressure = 0;
   Real damped_normal = 0;
   for (int wave = 0; wave < 2; ++wave) {
-    const Real rate = std::max(std::abs(speed[wave]), std::min(rule.least_acoustic + rule.floor_rise * sensed, Real(1)) * fastest);
+    const Real rate = std::max(std::abs(speed[wave]),
+                               std::min(rule.least_acoustic + rule.floor_rise * sensed, Real(1)) * fastest);
     damped_normal += rate * strength[wave];
     damped_pressure += rate * strength[wave] * rho * (speed[wave] - un);
   }
-  const Real rate = std::max(std::abs(un), std::min(rule.least_convected + rule.floor_rise * sensed, Real(1)) * fastest);
-  const Real entropy = (gamma - 1) / c2 * (d[h] - mean[0] * d[0] - mean[1] * d[1] - mean[2] * d[2] - d[p] / rho);
+  const Real rate =
+      std::max(std::abs(un), std::min(rule.least_convected + rule.floor_rise * sensed, Real(1)) * fastest);
+  const Real entropy =
+      (gamma - 1) / c2 * (d[h] - mean[0] * d[0] - mean[1] * d[1] - mean[2] * d[2] - d[p] / rho);
   const Real eddy = axis == 2 ? grid.mixing[k * grid.row + i] : 0;
 
   Five flux;
   flux[0] = damped_pressure / (b2 * c2) - rate * rho * entropy;
   for (int m = 0; m < 3; ++m) {
-    flux[1 + m] = flux[0] * mean[m] + rho * (rate * (d[m] - dun * normal[m]) + damped_normal * normal[m] + eddy * (b[m] - a[m]));
+    flux[1 + m] = flux[0] * mean[m] +
+                  rho * (rate * (d[m] - dun * normal[m]) + damped_normal * normal[m] + eddy * (b[m] - a[m]));
   }
-  flux[4] = flux[0] * mean[h] + rho * (rate * d[h] + frame * (damped_normal - rate * dun) + eddy * (b[h] - a[h]));
+  flux[4] =
+      flux[0] * mean[h] + rho * (rate * d[h] + frame * (damped_normal - rate * dun) + eddy * (b[h] - a[h]));
   const Real mixing = axis == 1 ? std::max(wall_mixing_speed(step_, j), Real(0)) : 0;
   if (mixing > 0) mix_at_wall(left, frame * size, mixing, flux);
   const Real area = grid.edge(axis, left);

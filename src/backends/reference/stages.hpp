@@ -7,8 +7,8 @@
 
 namespace bladerow {
 
-/// The interior pass in the manner of a Fortran code: serial, one routine for each stage, each a loop over whole
-/// arrays. It shares no formula with the other backends, which are checked against it.
+/// The interior pass in the manner of a Fortran code: serial, one routine for each stage, each a loop over
+/// whole arrays. It shares no formula with the other backends, which are checked against it.
 template <class Real>
 class ReferenceStages {
  public:
