@@ -10,7 +10,8 @@ extern "C" {
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved, const void** bottom, std::size_t* size);
 }
 
-namespace bladerow::cuda::inline shim {
+namespace bladerow::cuda {
+inline namespace shim {
 namespace {
 
 namespace context = boost::context;
@@ -192,4 +193,5 @@ void run_blocks(const Queue& queue, Extent blocks, Extent threads, std::size_t s
   }
 }
 
-}  // namespace bladerow::cuda::inline shim
+}  // namespace shim
+}  // namespace bladerow::cuda

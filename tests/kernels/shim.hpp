@@ -16,7 +16,8 @@
 #include "cuda/hardware.cuh"
 
 // The inner namespace keeps these launchers apart from the real ones, which the same program may hold.
-namespace bladerow::cuda::inline shim {
+namespace bladerow::cuda {
+inline namespace shim {
 
 struct Extent {
   unsigned x, y, z;
@@ -74,4 +75,5 @@ void launch(const Queue& queue, Extent blocks, Extent threads, std::size_t share
   queue.submit([=] { run_blocks(queue, blocks, threads, shared, kernel); });
 }
 
-}  // namespace bladerow::cuda::inline shim
+}  // namespace shim
+}  // namespace bladerow::cuda
