@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cuda/fused_tile.cuh"
+#include "cuda/tiling.cuh"
 #include "physics/flux.hpp"
 #include "physics/wall_mixing.hpp"
 
@@ -23,13 +24,13 @@ struct FusedKernel {
   static std::size_t shared_bytes(int rows) { return Tile::shared_bytes(rows); }
 
   Step<Real> step;
-  int planes;  ///< that a block marches through
-  PlaneRun run;
+  Tiling tiling;
 
   BLADEROW_DEVICE void operator()() const {
-    const Tile me(step.grid);
+    const BlockWork work = tiling.work(block_index().x, block_index().y, block_index().z);
+    const Tile me(step.grid, work.along_i, work.along_j);
     if constexpr (Dim == 3) {
-      march(me);
+      march(me, work.planes.begin, work.planes.end);
     } else {
       const Geometry geometry = load_geometry(me, 0);
       const Conserved<Real> state = fetch(me.column, 0);
@@ -135,9 +136,9 @@ struct FusedKernel {
                              flag(grid.inner_j(me.i, me.j + 1, k)),
                              geometry.sweep,
                              0};
-    Residual<Real> edge =
-        pitchwise_edge_flux<Dim, Turning>(step, me.column + k * grid.plane(), me.j, me.near(slot, 0, -1),
-                                          node, me.near(slot, 0, 1), me.near(slot, 0, me.two_rows), along_j);
+    Residual<Real> edge = pitchwise_edge_flux<Dim, Turning, Plain>(
+        step, me.column + k * grid.plane(), me.j, me.near(slot, 0, -1), node, me.near(slot, 0, 1),
+        me.near(slot, 0, me.two_rows), along_j);
     me.pass(k, {row - edge.net, edge.weight}, pitch);
     own.net = own.net + (row + edge.net) - flag(me.j > 0) * pitch;
     own.weight += edge.weight;
@@ -145,8 +146,8 @@ struct FusedKernel {
     if (me.row_writes) {
       const Edge<Real> along_i{
           geometry.face[0], geometry.edge[0], has_before, flag(me.i < grid.ni - 2), 0, 0};
-      edge = edge_flux<false, false>(step.gas, step.dissipation, me.near(slot, -1, 0), node,
-                                     me.near(slot, 1, 0), me.near(slot, me.two_lanes, 0), along_i);
+      edge = edge_flux<false, false, Plain>(step.gas, step.dissipation, me.near(slot, -1, 0), node,
+                                            me.near(slot, 1, 0), me.near(slot, me.two_lanes, 0), along_i);
       own.net = own.net + edge.net - has_before * from_lane<true>(edge.net);
       own.weight += edge.weight + has_before * from_lane_before(edge.weight);
     }
@@ -164,10 +165,8 @@ struct FusedKernel {
                                      previous, sum, step.grid.deferred(me.i, me.j, k));
   }
 
-  BLADEROW_DEVICE void march(const Tile& me) const {
+  BLADEROW_DEVICE void march(const Tile& me, int begin, int end) const {
     const Grid<Real>& grid = step.grid;
-    const int begin = run.begin + static_cast<int>(block_index().z) * planes;
-    const int end = begin + planes < run.end ? begin + planes : run.end;
     // The layer below the first plane is summed too, with no output.
     const int start = begin > 0 ? begin - 1 : 0;
 
@@ -205,7 +204,7 @@ struct FusedKernel {
 
       const Edge<Real> along_k{span_area, geometry.edge[2], flag(k > 0), flag(k < grid.nk - 2),
                                0,         geometry.mixing};
-      const Residual<Real> edge = edge_flux<false, true>(
+      const Residual<Real> edge = edge_flux<false, true, Plain>(
           step.gas, step.dissipation, before, me.near(low, 0, 0), me.near(high, 0, 0), after, along_k);
       Residual<Real> own{edge.net - edge_below.net, edge.weight + edge_below.weight};
       edge_below = edge;

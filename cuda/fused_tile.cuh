@@ -45,7 +45,8 @@ class FusedTile {
   bool has_ring;
   int ring_j, ring_column;
 
-  BLADEROW_DEVICE explicit FusedTile(const Grid<Real>& grid) : lane_(static_cast<int>(thread_index().x)) {
+  BLADEROW_DEVICE FusedTile(const Grid<Real>& grid, int along_i, int along_j)
+      : lane_(static_cast<int>(thread_index().x)) {
     const int y = static_cast<int>(thread_index().y);
     const int rows = static_cast<int>(block_extent().y);
     const auto owns = [](int local, int size, int index, int count) {
@@ -53,8 +54,8 @@ class FusedTile {
     };
     const auto column_of = [&](int a, int b) { return grid.at(bounded(a, 0, grid.ni - 1), grid.wrap(b), 0); };
     row_ = shared_memory<Row>() + y + 1;
-    i = static_cast<int>(block_index().x) * (warp_lanes - 2) + lane_;
-    j = static_cast<int>(block_index().y) * (rows - 2) + y;
+    i = along_i * (warp_lanes - 2) + lane_;
+    j = along_j * (rows - 2) + y;
     column = column_of(i, j);
     row_writes = owns(y, rows, j, grid.nj);
     writes = row_writes && owns(lane_, warp_lanes, i, grid.ni);

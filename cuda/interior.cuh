@@ -12,34 +12,6 @@
 // Which kernels make up the interior pass, and in what tiles.
 namespace bladerow::cuda {
 
-struct TileSize {
-  int rows = 0;
-  int planes = 0;
-};
-
-/// The tile that a simple model finds quickest. Blocks run in waves, and a plane takes a fixed latency plus a
-/// time for each warp on the busiest of a multiprocessor's four schedulers.
-inline TileSize choose_tile(Shape mesh, int multiprocessors, int most_rows, int most_warps) {
-  TileSize best;
-  double least = 0;
-  for (int rows = std::min(4, most_rows); rows <= most_rows; ++rows) {
-    const long long tiles =
-        static_cast<long long>(pieces(mesh.ni - 2, warp_lanes - 2)) * pieces(mesh.nj - 2, rows - 2);
-    for (int chunks = 1; chunks <= mesh.nk; chunks += 1 + chunks / 16) {
-      const int planes = static_cast<int>(pieces(mesh.nk, chunks));
-      const int each = static_cast<int>(pieces(tiles * pieces(mesh.nk, planes), multiprocessors));
-      const int together = std::min(each, most_warps / rows);
-      const double plane = 1.2 + pieces(together * rows, 4) + 0.02 * together * rows;
-      const double time = pieces(each, together) * (planes + (mesh.nk > 1 ? 1.3 : 0)) * plane;
-      if (best.rows == 0 || time < least) {
-        best = {rows, planes};
-        least = time;
-      }
-    }
-  }
-  return best;
-}
-
 template <class Real, int Dim, bool Turning, bool Plain>
 void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const Step<Real>& step,
                          PlaneRun run) {
@@ -47,13 +19,11 @@ void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const S
   const Grid<Real>& grid = step.grid;
   int most_rows = Kernel::most_rows;
   while (Kernel::shared_bytes(most_rows) > queue.shared_bytes) --most_rows;
-  TileSize tile{std::min(choice.fused_rows, most_rows), choice.fused_planes};
-  if (tile.rows == 0)
-    tile = choose_tile({grid.ni, grid.nj, run.count()}, queue.multiprocessors, most_rows, Kernel::most_rows);
-  const Extent blocks(pieces(grid.ni - 2, warp_lanes - 2), pieces(grid.nj - 2, tile.rows - 2),
-                      pieces(run.count(), tile.planes));
-  launch(queue, blocks, Extent(warp_lanes, tile.rows), Kernel::shared_bytes(tile.rows),
-         Kernel{step, tile.planes, run});
+  const Tiling tiling = choice.fused_rows > 0
+                            ? Tiling(grid, run, std::min(choice.fused_rows, most_rows), choice.fused_planes)
+                            : choose_tiling(grid, run, queue.multiprocessors, most_rows, Kernel::most_rows);
+  launch(queue, tiling.blocks(), Extent(warp_lanes, tiling.rows), Kernel::shared_bytes(tiling.rows),
+         Kernel{step, tiling});
 }
 
 template <class Real, int Dim>

@@ -130,8 +130,8 @@ struct Case {
   std::vector<std::string> warnings;          ///< likely slips that are not errors
   std::map<std::string, std::string> places;  ///< dotted key to "file:line", or to "--set"
 
-  /// "file:line: key", to start a message about a dotted key such as "rows.0.pitch". A key that the case leaves
-  /// out has the place of its nearest parent.
+  /// "file:line: key", to start a message about a dotted key such as "rows.0.pitch". A key that the case
+  /// leaves out has the place of its nearest parent.
   std::string where(const std::string& key) const {
     for (std::string path = key;; path.resize(path.find('.') == std::string::npos ? 0 : path.rfind('.'))) {
       if (const auto place = places.find(path); place != places.end()) return place->second + ": " + key;

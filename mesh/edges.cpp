@@ -5,7 +5,6 @@
 #include "mesh/outline.hpp"
 
 namespace bladerow {
-double knob(const char*, double);
 namespace {
 
 constexpr double steepest = 85 * degree;
@@ -169,7 +168,8 @@ void measure_metal_angles(Section& section) {
 }
 
 Cusp add_cusp(Section& section) {
-  const double thicknesses_long = knob("CL", 3);
+  constexpr double thicknesses_long = 3;
+  constexpr double thicknesses_aside = 0.07;
   const Polyline loop = section.loop();
   const double size = norm(section.upper.back() - section.upper.front());
   Edge edge = trailing_edge(section, loop, size);
@@ -189,9 +189,11 @@ Cusp add_cusp(Section& section) {
   // Sides that close by themselves need no more than that, but the tip must lie well behind both shoulders.
   if (lower_angle > upper_angle) length = std::min(length, thickness / (2 * std::tan(lower_angle - angle)));
   length = std::max(length, std::abs(shoulders.left.x - shoulders.right.x) / std::cos(angle));
-  // On the bisector, a turbine's cusp would narrow the throat and turn the flow too far. It leans towards the axis.
-  const double converging = std::clamp((std::abs(angle) - std::abs(section.inlet_angle)) / (15 * degree), 0.0, 1.0);
-  const double lean = angle - std::copysign(knob("CB", 0.07) * converging * thickness / length, angle);
+  // On the bisector, a turbine's cusp would narrow the throat and turn the flow too far. It leans towards the
+  // axis.
+  const double converging =
+      std::clamp((std::abs(angle) - std::abs(section.inlet_angle)) / (15 * degree), 0.0, 1.0);
+  const double lean = angle - std::copysign(thicknesses_aside * converging * thickness / length, angle);
   const Vec2 tip = shoulders.middle() + length * Vec2{std::cos(lean), std::sin(lean)};
   continue_side(section.upper, shoulders.left, std::tan(upper_angle), tip);
   continue_side(section.lower, shoulders.right, std::tan(lower_angle), tip);

@@ -9,7 +9,6 @@
 #include "mesh/spacing.hpp"
 
 namespace bladerow {
-double knob(const char*, double);
 namespace {
 
 // Cells beside a wall, as multiples of the mean.
@@ -205,7 +204,7 @@ BlockPlan plan_h_mesh(const BladeStack& given, const BladeStack& meshed, const F
       share_cells(ni - 1, (leading_x - layout.inlet_x) / chord, (layout.outlet_x - trailing_x) / chord);
   const Surfaces surfaces = spanwise_surfaces(nk, layout.tip_gap, span);
   const BladeRange blade = plan.frame.blade = {cells.ahead, cells.ahead + cells.along, surfaces.tip};
-  plan.pitch_fractions = clustered(nj - 1, knob("MW", blade_wall_cell), knob("MW", blade_wall_cell));
+  plan.pitch_fractions = clustered(nj - 1, blade_wall_cell, blade_wall_cell);
   plan_blade(plan, meshed, surfaces);
   if (blade.tip < nk) pinch_tip(plan, layout.tip_gap);
 

@@ -18,6 +18,9 @@ struct Dissipation {
   Real stiffness = 0;        ///< the time step is cut by 1 + this times the second-order coefficient
   Real recoil = 0;           ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
 
+  /// Whether it needs none of the terms that only coarse meshes and a gentle start use.
+  bool plain() const { return shear == 0 && least_second == 0 && floor_rise == 0 && recoil == 0; }
+
   friend bool operator==(const Dissipation&, const Dissipation&) = default;
 };
 
@@ -50,11 +53,12 @@ struct Edge {
   T mixing;  ///< eddy viscosity over length, for a spanwise edge
 };
 
-/// The flux from b into a. `before` and `after` are the next nodes along the line.
-template <bool Moving, bool Mixing, class T, class Real>
-BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Real>& rule, const Node<T>& before,
-                                      const Node<T>& a, const Node<T>& b, const Node<T>& after,
-                                      const Edge<T>& edge) {
+/// The flux from b into a. `before` and `after` are the next nodes along the line. `Plain` promises
+/// Dissipation::plain().
+template <bool Moving, bool Mixing, bool Plain = false, class T, class Real>
+BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Real>& rule,
+                                      const Node<T>& before, const Node<T>& a, const Node<T>& b,
+                                      const Node<T>& after, const Edge<T>& edge) {
   const T of_a = T(2) * edge.inner_a + edge.inner_b;
   const T of_b = T(2) * edge.inner_b + edge.inner_a;
   const auto third = [&](const auto& w, const auto& x, const auto& y, const auto& z) BLADEROW_LAMBDA {
@@ -74,10 +78,10 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
   const T compliance = inverse(sound_squared);
 
   // The differences that are damped: second * (first difference) - fourth * (third difference).
-  const T reading = T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) +
-                    (T(rule.shear) * dot(rough_velocity, rough_velocity) - T(rule.threshold));
+  T reading = T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) - T(rule.threshold);
+  if constexpr (!Plain) reading = reading + T(rule.shear) * dot(rough_velocity, rough_velocity);
   const T sensed = smaller(larger(reading, T(0)), T(most_second_order));
-  const T second = larger(sensed, T(rule.least_second));
+  const T second = Plain ? sensed : larger(sensed, T(rule.least_second));
   const T fourth = larger(T(rule.fourth) - second, T(0));
   const T d_pressure = second * rise - fourth * rough_pressure;
   const Vector3<T> d_velocity = second * shear - fourth * rough_velocity;
@@ -92,12 +96,15 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
   // Each wave is damped in proportion to its own speed. For the acoustic pair, |M| = slope M + offset.
   const Waves<T> waves = acoustic_waves(gas, through, sound_squared);
   const T fastest = magnitude(waves.drift) + waves.spread;
-  const T least = smaller(T(rule.least_acoustic) + T(rule.floor_rise) * sensed, T(1)) * fastest;
+  const auto floor_at = [&](Real part) BLADEROW_LAMBDA {
+    return (Plain ? T(part) : smaller(T(part) + T(rule.floor_rise) * sensed, T(1))) * fastest;
+  };
+  const T least = floor_at(rule.least_acoustic);
   const T forward = larger(magnitude(waves.drift + waves.spread), least);
   const T backward = larger(magnitude(waves.drift - waves.spread), least);
   const T slope = T(0.5F) * (forward - backward) * inverse(waves.spread);
   const T offset = T(0.5F) * (forward + backward) - slope * waves.drift;
-  const T convected = larger(magnitude(through), smaller(T(rule.least_convected) + T(rule.floor_rise) * sensed, T(1)) * fastest);
+  const T convected = larger(magnitude(through), floor_at(rule.least_convected));
 
   const T d_heat = density * (d_enthalpy - dot(velocity, d_velocity)) - d_pressure;  // rho T ds
   const T mass = edge.area * (slope * density * d_through +
@@ -108,8 +115,9 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
   const T drag = edge.area * density * convected;
 
   // Energy goes with the mass, so that a uniform stagnation enthalpy (or rothalpy) stays uniform.
-  Residual<T> flux{{mass, mass * velocity + drag * d_velocity + push * edge.face, mass * enthalpy + drag * d_enthalpy},
-                   edge.area * fastest * (T(1) + T(rule.stiffness) * second)};
+  Residual<T> flux{
+      {mass, mass * velocity + drag * d_velocity + push * edge.face, mass * enthalpy + drag * d_enthalpy},
+      edge.area * fastest * (T(1) + T(rule.stiffness) * second)};
   if constexpr (Moving) flux.net.energy = flux.net.energy + push * edge.sweep;
   if constexpr (Mixing) {
     const T diffusion = edge.area * edge.mixing;

@@ -39,26 +39,23 @@ BLADEROW_INLINE T magnitude(T a) {
 }
 
 // In single precision a GPU takes the next three from its special-function unit, to within two ulps.
+// In double precision it refines that unit's guess by one third-order step, which skips the library's
+// branches for zero, infinite and subnormal arguments.
 template <std::floating_point T>
 BLADEROW_INLINE T inverse(T a) {
 #ifdef __CUDA_ARCH__
   if constexpr (sizeof(T) == 4) {
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(a));
     return a;
+  } else {
+    T guess;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(a));
+    const T error = fma(-a, guess, 1.0);
+    return fma(guess, fma(error, error, error), guess);
   }
-#endif
+#else
   return 1 / a;
-}
-
-template <std::floating_point T>
-BLADEROW_INLINE T root(T a) {
-#ifdef __CUDA_ARCH__
-  if constexpr (sizeof(T) == 4) {
-    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
-    return a;
-  }
 #endif
-  return std::sqrt(a);
 }
 
 template <std::floating_point T>
@@ -68,10 +65,27 @@ BLADEROW_INLINE T inverse_root(T a) {
     asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
     return a;
   } else {
-    return rsqrt(a);
+    T guess;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(a));
+    const T error = fma(-a * guess, guess, 1.0);
+    return fma(guess * error, fma(0.375, error, 0.5), guess);
   }
 #else
   return 1 / std::sqrt(a);
+#endif
+}
+
+template <std::floating_point T>
+BLADEROW_INLINE T root(T a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 4) {
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+  } else {
+    return a * inverse_root(a + 1e-300);
+  }
+#else
+  return std::sqrt(a);
 #endif
 }
 

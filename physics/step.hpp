@@ -36,7 +36,7 @@ struct Step {
 
   /// Whether this is an ordinary step of the accurate scheme on the finest mesh.
   bool plain() const {
-    return !change_only && forced == Forcing::none && keep == Keep::change && dissipation.recoil == 0;
+    return !change_only && forced == Forcing::none && keep == Keep::change && dissipation.plain();
   }
   BLADEROW_INLINE Real recoil(int index) const {
     return index == 0 ? -dissipation.recoil : dissipation.recoil;

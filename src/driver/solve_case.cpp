@@ -16,7 +16,6 @@
 #include "src/solver/ranks.hpp"
 
 namespace bladerow {
-double knob(const char*, double);
 namespace {
 
 cuda::DeviceInfo gpu() {
@@ -31,7 +30,8 @@ cuda::DeviceInfo gpu() {
 std::string processor_name() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);) {
-    if (line.starts_with("model name") && line.find(": ") != std::string::npos) return line.substr(line.find(": ") + 2);
+    if (line.starts_with("model name") && line.find(": ") != std::string::npos)
+      return line.substr(line.find(": ") + 2);
   }
   return "CPU";
 }
@@ -49,55 +49,65 @@ double host_bytes() {
 
 BackendChoice choose_backend(const BackendOptions& options) {
   if (options.tile && !cuda::usable_tile(*options.tile)) {
-    throw InputError(fmt::format("--tile {}: the first two sizes must each be at least 5, with a product of at most 256.",
-                                 fmt::join(*options.tile, "x")));
+    throw InputError(
+        fmt::format("--tile {}: the first two sizes must each be at least 5, with a product of at most 256.",
+                    fmt::join(*options.tile, "x")));
   }
   BackendChoice choice{options.kind, Precision::single, "", "as asked"};
   if (options.kind == BackendKind::cuda && !gpu().usable) {
-    throw InputError(fmt::format("--backend cuda needs a usable GPU: {}. Use --backend cpu or auto.", gpu().name));
+    throw InputError(
+        fmt::format("--backend cuda needs a usable GPU: {}. Use --backend cpu or auto.", gpu().name));
   }
   if (options.kind == BackendKind::automatic) {
     choice.kind = gpu().usable ? BackendKind::cuda : BackendKind::cpu;
     choice.reason = gpu().usable ? "a usable GPU is present" : "no usable GPU: " + gpu().name;
   }
-  choice.precision = options.precision.value_or(choice.kind == BackendKind::reference ? Precision::double_ : Precision::single);
+  choice.precision = options.precision.value_or(choice.kind == BackendKind::reference ? Precision::double_
+                                                                                      : Precision::single);
   static const std::string processor = processor_name();
   const int threads = options.threads.value_or(omp_get_max_threads());
-  choice.device = choice.kind == BackendKind::cuda ? gpu().name
-                  : choice.kind == BackendKind::cpu
-                      ? fmt::format("{}, {} thread{}, {}", processor, threads, threads == 1 ? "" : "s", cpu_vectors())
-                      : processor + ", 1 thread";
+  choice.device = choice.kind == BackendKind::cuda  ? gpu().name
+                  : choice.kind == BackendKind::cpu ? fmt::format("{}, {} thread{}, {}", processor, threads,
+                                                                  threads == 1 ? "" : "s", cpu_vectors())
+                                                    : processor + ", 1 thread";
   return choice;
 }
 
 MemoryNeed memory_needed(const Case& setup, const BackendChoice& choice, const BackendOptions& options) {
   const bool classic = setup.solver.scheme == Scheme::classic;
   const bool staged = choice.kind == BackendKind::reference ||
-                      (choice.kind == BackendKind::cuda && options.kernels.value_or(classic ? Kernels::split : Kernels::fused) == Kernels::split);
+                      (choice.kind == BackendKind::cuda &&
+                       options.kernels.value_or(classic ? Kernels::split : Kernels::fused) == Kernels::split);
   double solver = 0;
   double points = 0;
   for (const RowInput& row : setup.rows) {
-    // Two states, the history, a weight, three faces and three edges; coarse levels add a forcing and a start.
-    const double coarse = classic || setup.solver.levels == 1 ? 0 : (row.nodes.nk > 1 ? 0.17 : 0.4);
+    // Two states, the history, a weight, three faces and three edges; coarse levels add a forcing and a
+    // start.
+    const double coarse = classic || setup.solver.levels == 1 ? 0 : (row.nodes.nk > 1 ? 0.22 : 0.7);
     const double reals = 28 + (row.speed != 0 ? 1 : 0) + 39 * coarse + (classic ? 5 : 0) + (staged ? 26 : 0);
-    solver += reals * static_cast<double>(Layout(row.nodes).entries()) * (choice.precision == Precision::single ? 4 : 8);
+    solver += reals * static_cast<double>(Layout(row.nodes).entries()) *
+              (choice.precision == Precision::single ? 4 : 8);
     points += static_cast<double>(row.nodes.nodes());
   }
-  // At the end the host holds the mesh, the flow, and the state and history for a restart, in double precision.
+  // At the end the host holds the mesh, the flow, and the state and history for a restart, in double
+  // precision.
   const double host = points * 8 * (3 + 5 + (classic || setup.solver.levels == 1 ? 15 : 5) + 1);
-  if (choice.kind == BackendKind::cuda) return {static_cast<std::size_t>(host), static_cast<std::size_t>(solver)};
+  if (choice.kind == BackendKind::cuda)
+    return {static_cast<std::size_t>(host), static_cast<std::size_t>(solver)};
   return {static_cast<std::size_t>(host + solver), 0};
 }
 
-void require_memory(const Case& setup, const BackendChoice& choice, const BackendOptions& options, int shared_by) {
+void require_memory(const Case& setup, const BackendChoice& choice, const BackendOptions& options,
+                    int shared_by) {
   const MemoryNeed need = memory_needed(setup, choice, options);
   const auto require = [&](std::size_t bytes, double available, const char* kind) {
     const double needed = static_cast<double>(bytes) / shared_by;
     if (needed <= available) return;
-    throw InputError(fmt::format(
-        "{}: {} nodes need {:.1f} GB of {} memory, and {:.1f} GB is there. Use fewer nodes, or share the mesh among "
-        "more machines with mpirun.",
-        setup.where("mesh.nodes"), node_count(setup), needed / 1e9, kind, available / 1e9));
+    throw InputError(
+        fmt::format("{}: {} nodes need {:.1f} GB of {} memory, and {:.1f} GB is there. Use fewer nodes, or "
+                    "share the mesh among "
+                    "more machines with mpirun.",
+                    setup.where("mesh.nodes"), node_count(setup), needed / 1e9, kind, available / 1e9));
   };
   require(need.host, host_bytes() / (shared_by > 1 ? ranks::local_size() : 1), "host");
 #ifdef BLADEROW_HAS_CUDA
@@ -112,8 +122,8 @@ std::unique_ptr<Backend> make_backend(const Problem& problem, const BackendChoic
   if (choice.kind == BackendKind::cuda) {
     const bool split_by_default = problem.setup->solver.scheme == Scheme::classic || options.tile;
     cuda::KernelChoice kernels;
-    if (options.kernels ? options.kernels == Kernels::split : split_by_default) kernels.set = cuda::KernelChoice::Set::split;
-    kernels.fused_rows = knob("TR", 0); kernels.fused_planes = knob("TP", 0);
+    if (options.kernels ? options.kernels == Kernels::split : split_by_default)
+      kernels.set = cuda::KernelChoice::Set::split;
     kernels.tile = options.tile.value_or(kernels.tile);
     return make_cuda_backend(problem, double_precision, kernels);
   }
@@ -138,7 +148,8 @@ void solve(Solution& solution, const std::vector<RowMesh>& rows, const BackendOp
 
 }  // namespace
 
-Solution solve_case(const Case& setup, Mesh mesh, const BackendOptions& options, const SolveControl& control) {
+Solution solve_case(const Case& setup, Mesh mesh, const BackendOptions& options,
+                    const SolveControl& control) {
   Solution solution{setup, std::move(mesh)};
   std::vector<RowMesh> rows;
   for (const Block& block : solution.mesh) rows.push_back(row_mesh(block));

@@ -44,10 +44,12 @@ struct MemoryNeed {
 MemoryNeed memory_needed(const Case& setup, const BackendChoice& choice, const BackendOptions& options = {});
 
 /// Throws InputError, giving the size needed, if the run would not fit. Call it before meshing.
-void require_memory(const Case& setup, const BackendChoice& choice, const BackendOptions& options = {}, int shared_by = 1);
+void require_memory(const Case& setup, const BackendChoice& choice, const BackendOptions& options = {},
+                    int shared_by = 1);
 
 /// For callers that step a problem themselves.
-std::unique_ptr<Backend> make_backend(const Problem& problem, const BackendChoice& choice, const BackendOptions& options);
+std::unique_ptr<Backend> make_backend(const Problem& problem, const BackendChoice& choice,
+                                      const BackendOptions& options);
 
 /// Solves the case on its mesh, and writes nothing. Divergence is a status, not an exception; an impossible
 /// operating point is an InputError. Several threads may each run a solve at once.
@@ -60,8 +62,9 @@ void require_planes_for_ranks(const Case& setup);
 /// The planes of a row that a rank owns and holds.
 Slab rank_slab(const BlockPlan& plan, int rank, int ranks);
 
-/// The same with the mesh shared among all the ranks, which must all call it. The mesh, the flow and the restart
-/// arrays over the nodes are those of the slabs that this rank holds, in the result and in control.start.
+/// The same with the mesh shared among all the ranks, which must all call it. The mesh, the flow and the
+/// restart arrays over the nodes are those of the slabs that this rank holds, in the result and in
+/// control.start.
 Solution solve_slabs(const Case& setup, const std::vector<BlockPlan>& plans, const BackendOptions& options,
                      const SolveControl& control = {});
 

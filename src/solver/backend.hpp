@@ -18,7 +18,8 @@ struct Problem {
   double tip_mixing = 0;      ///< the same near a tip gap, per metre of gap
   int rank = 0;               ///< of this process among those that share the mesh
   int ranks = 1;
-  std::vector<double> diffusing;  ///< for each row: 1 if it slows the flow, falling to 0 for one that speeds it up
+  std::vector<double>
+      diffusing;  ///< for each row: 1 if it slows the flow, falling to 0 for one that speeds it up
 
   Slab slab(int level, std::size_t row) const { return levels[level][row].slab(rank, ranks); }
   Block block(int level, std::size_t row) const {
@@ -35,7 +36,7 @@ struct RowState {
 
 /// What the monitors see, over all ranks.
 struct Reading {
-  double change = 0;  ///< the rms of the nodes' last change; NaN if any node is no gas
+  double change = 0;            ///< the rms of the nodes' last change; NaN if any node is no gas
   std::vector<LineSums> inlet;  ///< hub first
   std::vector<LineSums> outlet;
 };

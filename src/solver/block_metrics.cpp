@@ -6,10 +6,11 @@
 #include "mesh/metrics.hpp"
 
 namespace bladerow {
-double knob(const char*, double);
 namespace {
 
 constexpr std::size_t worth_threads = 20000;
+/// The depth, in tip gaps, at which the mixing there has fallen by a factor of e.
+constexpr double tip_mixing_gaps = 15;
 
 double radius_of(const Vec3& point) { return std::hypot(point.y, point.z); }
 
@@ -40,7 +41,8 @@ void add_end(EndGeometry& ends, const Block& pair, int end, double speed) {
     const Vec3& to = pair.at(1, 0, k);
     const double radius = pair.annular ? radius_of(pair.at(end, 0, k)) : 0;
     const double rise = pair.annular ? radius_of(to) - radius_of(from) : to.z - from.z;
-    ends.places.push_back({radius, pair.speed * (pair.annular ? radius : 1) / speed, rise / (to.x - from.x), low, total});
+    ends.places.push_back(
+        {radius, pair.speed * (pair.annular ? radius : 1) / speed, rise / (to.x - from.x), low, total});
   }
   for (std::size_t line = first; line < ends.places.size(); ++line) {
     ends.places[line].low /= total;
@@ -54,7 +56,9 @@ template <class Real>
 void face_row(const Block& block, int j, int k, const Interleaved<Real, 12>& areas, int at) {
   const Layout layout(block.shape);
   for (int axis = 0; axis < (block.two_dimensional() ? 2 : 3); ++axis) {
-    const auto last = [&](int count, int along) { return std::max(along == axis ? count - 1 : count - 2, 0); };
+    const auto last = [&](int count, int along) {
+      return std::max(along == axis ? count - 1 : count - 2, 0);
+    };
     for (int i = 0; i < layout.row; ++i) {
       const Vec3 area = face_area(block, static_cast<Axis>(axis), std::min(i, last(layout.ni, 0)),
                                   std::min(j, last(layout.nj, 1)), std::min(k, last(layout.nk, 2)));
@@ -127,11 +131,14 @@ std::vector<double> edge_mixing(const Block& block, double eddy_viscosity, doubl
   std::vector<double> mixing(static_cast<std::size_t>(layout.row) * layout.nk);
   for (int k = 0; k < layout.nk - 1; ++k) {
     for (int i = 0; i < layout.ni; ++i) {
-      const auto height = [&](int n) { return block.annular ? radius_of(block.at(i, 0, n)) : block.at(i, 0, n).z; };
+      const auto height = [&](int n) {
+        return block.annular ? radius_of(block.at(i, 0, n)) : block.at(i, 0, n).z;
+      };
       double viscosity = eddy_viscosity;
       if (block.blade.tip < layout.nk - 1) {
         const double gap = height(layout.nk - 1) - height(block.blade.tip);
-        const double depth = (height(layout.nk - 1) - (height(k) + height(k + 1)) / 2) / (knob("LT", 15) * gap);
+        const double depth =
+            (height(layout.nk - 1) - (height(k) + height(k + 1)) / 2) / (tip_mixing_gaps * gap);
         viscosity += tip_mixing * gap * std::exp(-depth * depth);
       }
       mixing[k * layout.row + i] = viscosity / (height(k + 1) - height(k));

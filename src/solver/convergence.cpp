@@ -7,7 +7,6 @@
 #include "src/solver/scales.hpp"
 
 namespace bladerow {
-double knob(const char* name, double value);
 namespace {
 
 using Samples = std::span<const HistorySample>;
@@ -30,20 +29,40 @@ constexpr Promise promises[] = {
 };
 
 constexpr std::size_t fewest_samples = 5;
-constexpr double quiet_residual = 2e-4;
+constexpr double quiet_residual = 1e-4;
 /// With steps shorter than this, a quiet residual's changes are lost in rounding.
 constexpr double least_cfl = 0.01;
+/// The classic scheme's negative feedback keeps shocks trembling, so it promises this many times less.
+constexpr double classic_looseness = 10;
 
-Samples last_part(Samples samples, double fraction) {
+Samples last_part(Samples samples, double fraction, std::size_t fewest) {
   const auto wanted = static_cast<std::size_t>(fraction * static_cast<double>(samples.size()));
-  return samples.last(std::min(samples.size(), std::max(wanted, fewest_samples)));
+  return samples.last(std::min(samples.size(), std::max(wanted, fewest)));
 }
 
-/// The figure's range as a part of its promise; NaN if it does not apply.
+/// The furthest that the figure has been from its last value, as a part of its promise; NaN if it does not
+/// apply.
 double movement(Samples window, const Promise& promise) {
   const auto [least, most] = std::ranges::minmax_element(window, {}, promise.figure);
-  const double scale = promise.relative ? std::abs(window.back().*promise.figure) : 1;
-  return ((*most).*promise.figure - (*least).*promise.figure) / (promise.drift * scale);
+  const double now = window.back().*promise.figure;
+  const double furthest = std::max((*most).*promise.figure - now, now - (*least).*promise.figure);
+  return furthest / (promise.drift * (promise.relative ? std::abs(now) : 1));
+}
+
+/// Whether each figure has stayed within half its promise, times `looseness`, over the last `part` of the
+/// samples, which must be at least `fewest`.
+bool stays_within(Samples samples, const Settings& settings, double part, std::size_t fewest,
+                  double looseness) {
+  if (samples.size() <= fewest || settings.cfl < least_cfl) return false;
+  const HistorySample& now = samples.back();
+  const double imbalance = std::abs(now.mass_flow_out / now.mass_flow_in - 1);
+  if (!(imbalance < (settings.classic ? 2e-2 : 1e-4 * std::max(looseness, 1.0)))) return false;
+  // Figures also stand still when the steps are too small to do anything.
+  if (!(now.residual < quiet_residual * std::max(looseness, 1.0)) || !(now.mass_flow_in > 0)) return false;
+  const double allowed = looseness / 2 * std::min(1.0, settings.cfl / 0.3);
+  const Samples window = last_part(samples, part, fewest);
+  return std::ranges::none_of(promises,
+                              [&](const Promise& promise) { return movement(window, promise) > allowed; });
 }
 
 LineSums whole_plane(const std::vector<LineSums>& lines) {
@@ -52,12 +71,15 @@ LineSums whole_plane(const std::vector<LineSums>& lines) {
 
 }  // namespace
 
-HistorySample make_sample(const Problem& problem, const Settings& settings, const Reading& reading, double mach) {
+HistorySample make_sample(const Problem& problem, const Settings& settings, const Reading& reading,
+                          double mach) {
   const Scales scales(*problem.setup);
   const Level& rows = problem.levels[0];
   const LineSums in = whole_plane(reading.inlet);
   const LineSums out = whole_plane(reading.outlet);
-  const auto by_mass = [](const LineSums& plane, int figure) { return plane.of[figure] / plane.of[Integral::mass]; };
+  const auto by_mass = [](const LineSums& plane, int figure) {
+    return plane.of[figure] / plane.of[Integral::mass];
+  };
   const auto pressure = [&](const LineSums& plane) {
     return 1 + scales.gamma * plane.of[Integral::pressure] / plane.of[Integral::area];
   };
@@ -71,9 +93,11 @@ HistorySample make_sample(const Problem& problem, const Settings& settings, cons
   HistorySample sample;
   sample.residual = reading.change / (settings.cfl * std::min(mach, 1.0));
   sample.mass_flow_in = in.of[Integral::mass_flux] * unit * passages(rows.front().finest->frame);
-  sample.mass_flow_out = out.of[Integral::mass_flux] * unit * passages(rows.front().finest->frame) * rows.front().finest->frame.pitch / rows.back().finest->frame.pitch;
+  sample.mass_flow_out = out.of[Integral::mass_flux] * unit * passages(rows.front().finest->frame) *
+                         rows.front().finest->frame.pitch / rows.back().finest->frame.pitch;
   sample.exit_angle =
-      std::atan2(out.of[Integral::mass_v], std::hypot(out.of[Integral::mass_u], out.of[Integral::mass_w])) / degree;
+      std::atan2(out.of[Integral::mass_v], std::hypot(out.of[Integral::mass_u], out.of[Integral::mass_w])) /
+      degree;
   sample.total_pressure_ratio = total_out / total_in;
   sample.loss_coefficient = sample.isentropic_efficiency = std::numeric_limits<double>::quiet_NaN();
   if (std::ranges::all_of(rows, [](const LevelRow& row) { return row.finest->frame.speed == 0; })) {
@@ -82,7 +106,8 @@ HistorySample make_sample(const Problem& problem, const Settings& settings, cons
   }
   const double ideal = std::pow(sample.total_pressure_ratio, 1 - 1 / scales.gamma) - 1;
   const double actual = temperature(out) / temperature(in) - 1;
-  if (std::abs(actual) > 1e-3 * mach * mach) sample.isentropic_efficiency = actual > 0 ? ideal / actual : actual / ideal;
+  if (std::abs(actual) > 1e-3 * mach * mach)
+    sample.isentropic_efficiency = actual > 0 ? ideal / actual : actual / ideal;
   return sample;
 }
 
@@ -90,21 +115,21 @@ double back_pressure(const Reading& reading) {
   return reading.outlet[0].of[Integral::pressure] / reading.outlet[0].of[Integral::area];
 }
 
-bool has_settled(Samples samples, const Settings& settings, double looseness) {
-  if (samples.size() <= fewest_samples || settings.cfl < least_cfl) return false;
-  const HistorySample& now = samples.back();
-  const double imbalance = std::abs(now.mass_flow_out / now.mass_flow_in - 1);
-  if (!(imbalance < (settings.classic ? 2e-2 : 1e-4 * std::max(looseness, 1.0)))) return false;
-  // Figures also stand still when the steps are too small to do anything.
-  if (!(now.residual < quiet_residual * std::max(looseness, 1.0)) || !(now.mass_flow_in > 0)) return false;
-  const double allowed = knob("AL", 0.5) * looseness * std::min(1.0, settings.cfl / 0.3);
-  return std::ranges::none_of(
-      promises, [&](const Promise& promise) { return movement(last_part(samples, knob("WIN", 0.2)), promise) > allowed; });
+bool has_settled(Samples samples, const Settings& settings, double tolerance) {
+  // Slow waves in nearly sonic flow take hundreds of steps to swing back, so the window is long.
+  return stays_within(samples, settings, 0.5, 2 * fewest_samples,
+                      tolerance * (settings.classic ? classic_looseness : 1));
+}
+
+bool is_roughly_settled(Samples samples, const Settings& settings) {
+  return stays_within(samples, settings, 0.2, fewest_samples, 6);
 }
 
 bool has_stalled(Samples samples) {
   if (samples.size() < 3 * fewest_samples) return false;
-  const auto least = [](Samples part) { return std::ranges::min(part, {}, &HistorySample::residual).residual; };
+  const auto least = [](Samples part) {
+    return std::ranges::min(part, {}, &HistorySample::residual).residual;
+  };
   if (least(samples.last(3)) < quiet_residual) return false;
   if (least(samples.last(3)) > 4 * least(samples)) return true;
   const std::size_t half = samples.size() / 2;
@@ -122,7 +147,7 @@ bool has_choked(Samples samples, double target) {
 std::vector<Oscillation> oscillations(Samples samples) {
   std::vector<Oscillation> moving;
   if (samples.size() < 2) return moving;
-  const Samples window = last_part(samples, 0.25);
+  const Samples window = last_part(samples, 0.25, fewest_samples);
   for (const Promise& promise : promises) {
     if (std::isnan(window.back().*promise.figure)) continue;
     const auto [least, most] = std::ranges::minmax_element(window, {}, promise.figure);

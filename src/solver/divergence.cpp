@@ -62,7 +62,8 @@ std::string breakdown_place(const Problem& problem, int level, const std::vector
       mine = {rough, static_cast<double>(row), {1.0 * (slab.begin + i), 1.0 * j, 1.0 * k}, 1.0 * fault};
     }
   }
-  if (problem.ranks > 1) ranks::sum(&suspects[0].roughness, problem.ranks * static_cast<int>(sizeof(Suspect) / sizeof(double)));
+  if (problem.ranks > 1)
+    ranks::sum(&suspects[0].roughness, problem.ranks * static_cast<int>(sizeof(Suspect) / sizeof(double)));
 
   const Suspect worst = std::ranges::max(suspects, {}, &Suspect::roughness);
   const auto row = static_cast<std::size_t>(worst.row);
@@ -70,8 +71,8 @@ std::string breakdown_place(const Problem& problem, int level, const std::vector
   const auto finest = [&](int axis) { return mesh.nodes[axis][static_cast<std::size_t>(worst.node[axis])]; };
   const Vec3 point = mesh.finest->point(finest(0), finest(1), finest(2));
   return fmt::format("in row {} ({}) at node ({}, {}, {}), position ({:.5g}, {:.5g}, {:.5g}) m, {}", row,
-                     problem.setup->rows[row].name, finest(0), finest(1), finest(2), point.x, point.y, point.z,
-                     faults[static_cast<int>(worst.fault)]);
+                     problem.setup->rows[row].name, finest(0), finest(1), finest(2), point.x, point.y,
+                     point.z, faults[static_cast<int>(worst.fault)]);
 }
 
 }  // namespace bladerow

@@ -52,9 +52,13 @@ struct Stream {
   double tangent;
 
   double enthalpy(double u) const { return total_enthalpy - (u * u + std::pow(swirl + tangent * u, 2)) / 2; }
-  double flux(double u) const { return u * std::pow(std::max((gamma - 1) * enthalpy(u), 0.0), 1 / (gamma - 1)); }
+  double flux(double u) const {
+    return u * std::pow(std::max((gamma - 1) * enthalpy(u), 0.0), 1 / (gamma - 1));
+  }
   double available(double left) const { return std::max(total_enthalpy - swirl * swirl / 2 - left, 1e-8); }
-  double choking_speed() const { return std::sqrt(2 * (gamma - 1) / (gamma + 1) * available(0) / (1 + tangent * tangent)); }
+  double choking_speed() const {
+    return std::sqrt(2 * (gamma - 1) / (gamma + 1) * available(0) / (1 + tangent * tangent));
+  }
   double speed_at(double left) const { return std::sqrt(2 * available(left) / (1 + tangent * tangent)); }
 
   /// The slower of the two that pass this flux, or the choking speed if none does.
@@ -88,12 +92,14 @@ struct Tube {
         crossing.enthalpy[end] = enthalpy;
         crossing.speed[end] = std::hypot(u, relative);
         crossing.angle[end] = std::atan2(relative, u);
-        crossing.mach = std::max(crossing.mach, std::hypot(u, relative) / std::sqrt((inflow.gamma - 1) * enthalpy));
+        crossing.mach =
+            std::max(crossing.mach, std::hypot(u, relative) / std::sqrt((inflow.gamma - 1) * enthalpy));
       };
       record(0, v - in.frame);
       crossing.rothalpy = enthalpy + (u * u + v * v) / 2 - in.frame * v;
       const BladeRange& blade = rows[row].frame.blade;
-      Stream leaving{inflow.gamma, crossing.rothalpy + out.frame * out.frame / 2, 0, std::tan(out.mesh_angle)};
+      Stream leaving{inflow.gamma, crossing.rothalpy + out.frame * out.frame / 2, 0,
+                     std::tan(out.mesh_angle)};
       if (blade.leading == blade.trailing) {
         leaving.swirl = v * in.radius / out.radius - out.frame;
         leaving.tangent = 0;
@@ -143,7 +149,8 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     InletLine inlet = inlet_line(setup, span - 0.01, span + 0.01);
     inlet.total_pressure = inlet.total_temperature = 1;
     Tube tube{rows, {}, {gamma_, 1 / (gamma_ - 1), inlet.swirl, inlet.tangent}};
-    for (const RowMesh& row : rows) tube.stations.push_back({station(row, 0, span, speed_), station(row, 1, span, speed_)});
+    for (const RowMesh& row : rows)
+      tube.stations.push_back({station(row, 0, span, speed_), station(row, 1, span, speed_)});
     if (inlet.mach > 0) tube.supersonic_speed = supersonic_inflow({gamma_}, inlet, 0).u;
     if (outlet.mass_flow == 0) tube.exit_enthalpy = exit_enthalpy;
     tube.solve(outlet.mass_flow / rows.back().frame.pitch);
@@ -152,9 +159,11 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     // Radial equilibrium, dh = v^2 dr / r, gives the next tube's.
     const Crossing& last = tube.crossings.back();
     const Station& out = tube.stations.back()[1];
-    const double relative = std::sqrt(std::max(2 * (last.rothalpy - last.enthalpy[1]) + out.frame * out.frame, 0.0));
+    const double relative =
+        std::sqrt(std::max(2 * (last.rothalpy - last.enthalpy[1]) + out.frame * out.frame, 0.0));
     const double next_radius = station(rows.back(), 1, span + 1 / std::max(count - 1.0, 1.0), speed_).radius;
-    exit_enthalpy += std::pow(out.frame + relative * std::sin(last.angle[1]), 2) * std::log(next_radius / out.radius);
+    exit_enthalpy +=
+        std::pow(out.frame + relative * std::sin(last.angle[1]), 2) * std::log(next_radius / out.radius);
   }
   for (const RowMesh& row : rows) {
     const auto [ni, nj, nk] = row.frame.shape;
@@ -180,7 +189,9 @@ BlockFlow FirstGuess::flow(std::size_t row, const Block& slab) const {
       const auto lower = static_cast<std::size_t>(place);
       const Crossing& a = tubes_[lower][row];
       const Crossing& b = tubes_[std::min(lower + 1, tubes_.size() - 1)][row];
-      const auto across = [&](double first, double second) { return std::lerp(first, second, place - std::floor(place)); };
+      const auto across = [&](double first, double second) {
+        return std::lerp(first, second, place - std::floor(place));
+      };
       const auto between = [&](const double* first, const double* second) {
         return std::lerp(across(first[0], second[0]), across(first[1], second[1]), along);
       };
@@ -192,7 +203,8 @@ BlockFlow FirstGuess::flow(std::size_t row, const Block& slab) const {
       const double pitch_angle = std::atan2(height_of(slab, to) - height_of(slab, from), to.x - from.x);
       const double frame = norm(frame_velocity(slab, slab.at(i, 0, k))) / speed_;
       const double enthalpy = between(a.enthalpy, b.enthalpy);
-      const double speed = std::sqrt(std::max(2 * (across(a.rothalpy, b.rothalpy) - enthalpy) + frame * frame, 1e-8));
+      const double speed =
+          std::sqrt(std::max(2 * (across(a.rothalpy, b.rothalpy) - enthalpy) + frame * frame, 1e-8));
       const double density = std::pow((gamma_ - 1) * enthalpy, 1 / (gamma_ - 1));
       const double pressure = (density * (gamma_ - 1) * enthalpy - 1) / gamma_;
       const Vec3 relative = speed * Vec3{std::cos(angle) * std::cos(pitch_angle), std::sin(angle),
@@ -200,8 +212,10 @@ BlockFlow FirstGuess::flow(std::size_t row, const Block& slab) const {
       for (int j = 0; j < shape.nj; ++j) {
         const Vec3& point = slab.at(i, j, k);
         const Vec3 velocity = Vec3{relative.x, 0, 0} + relative.y * pitchwise_direction(slab, point) +
-                              relative.z * spanwise_direction(slab, point) + (1 / speed_) * frame_velocity(slab, point);
-        put_state(flow, shape.index(i, j, k), to_conserved(Gas<double>{gamma_}, density - 1, velocity, pressure));
+                              relative.z * spanwise_direction(slab, point) +
+                              (1 / speed_) * frame_velocity(slab, point);
+        put_state(flow, shape.index(i, j, k),
+                  to_conserved(Gas<double>{gamma_}, density - 1, velocity, pressure));
       }
     }
   }

@@ -8,8 +8,8 @@ namespace bladerow {
 namespace {
 
 /// The exact mean of a piecewise linear column, or `otherwise` if there is none.
-double column_mean(const std::vector<double>& span, const std::vector<double>& column, double low, double high,
-                   double otherwise) {
+double column_mean(const std::vector<double>& span, const std::vector<double>& column, double low,
+                   double high, double otherwise) {
   if (column.empty()) return otherwise;
   double sum = 0;
   double width = 0;
@@ -17,7 +17,8 @@ double column_mean(const std::vector<double>& span, const std::vector<double>& c
     const double from = std::max(low, span[n - 1]);
     const double to = std::min(high, span[n]);
     if (to <= from) continue;
-    sum += (to - from) * std::lerp(column[n - 1], column[n], ((from + to) / 2 - span[n - 1]) / (span[n] - span[n - 1]));
+    sum += (to - from) *
+           std::lerp(column[n - 1], column[n], ((from + to) / 2 - span[n - 1]) / (span[n] - span[n - 1]));
     width += to - from;
   }
   return width > 0 ? sum / width : otherwise;
@@ -60,12 +61,14 @@ double displacement_flow(const Case& setup, double pressure_ratio) {
   if (profile.velocity_ratio.empty() && profile.total_pressure.empty()) return 0;
   const double gamma = setup.gas.gamma;
   const auto speed_from = [&](double total_pressure) {
-    return std::sqrt(2 / (gamma - 1) * std::max(1 - std::pow(pressure_ratio / total_pressure, 1 - 1 / gamma), 0.0));
+    return std::sqrt(2 / (gamma - 1) *
+                     std::max(1 - std::pow(pressure_ratio / total_pressure, 1 - 1 / gamma), 0.0));
   };
   std::vector<double> speeds(profile.span.size());
   for (std::size_t n = 0; n < speeds.size(); ++n) {
-    speeds[n] = profile.velocity_ratio.empty() ? speed_from(profile.total_pressure[n] / setup.inlet.total_pressure)
-                                               : speed_from(1) * profile.velocity_ratio[n];
+    speeds[n] = profile.velocity_ratio.empty()
+                    ? speed_from(profile.total_pressure[n] / setup.inlet.total_pressure)
+                    : speed_from(1) * profile.velocity_ratio[n];
   }
   const auto fastest = std::ranges::max_element(speeds);
   const double at = profile.span[fastest - speeds.begin()];

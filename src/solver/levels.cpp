@@ -4,13 +4,19 @@
 #include <numeric>
 
 namespace bladerow {
-double knob(const char*, double);
 namespace {
 
 constexpr int ghost_planes = 2;
 
 /// An axis with no more cells than this is left as it is.
 constexpr std::array<int, 3> fewest_to_coarsen = {7, 4, 3};
+
+/// No level follows one with this few nodes.
+constexpr int coarsest_ni = 16;
+constexpr int coarsest_nj = 7;
+
+/// The axial nodes are all kept while the pitchwise faces are this many times larger than the axial ones.
+constexpr double most_flatness = 1.5;
 
 int place_of(const std::vector<int>& nodes, int finest) {
   return static_cast<int>(std::ranges::lower_bound(nodes, finest) - nodes.begin());
@@ -40,13 +46,16 @@ std::array<double, 3> typical_areas(const LevelRow& row) {
   const Shape shape = row.shape();
   const int j = (shape.nj - 1) / 2;
   const int k = (shape.nk - 1) / 2;
-  const auto point = [&](int a, int b, int c) { return row.finest->point(row.nodes[0][a], row.nodes[1][b], row.nodes[2][c]); };
+  const auto point = [&](int a, int b, int c) {
+    return row.finest->point(row.nodes[0][a], row.nodes[1][b], row.nodes[2][c]);
+  };
   std::array<double, 3> logs{};
   for (int i = 0; i < shape.ni - 1; ++i) {
     const Vec3 corner = point(i, j, k);
     const Vec3 edges[3] = {point(i + 1, j, k) - corner, point(i, j + 1, k) - corner,
                            shape.nk > 1 ? point(i, j, k + 1) - corner : Vec3{0, 0, 1}};
-    for (int axis = 0; axis < 3; ++axis) logs[axis] += std::log(norm(cross(edges[(axis + 1) % 3], edges[(axis + 2) % 3])));
+    for (int axis = 0; axis < 3; ++axis)
+      logs[axis] += std::log(norm(cross(edges[(axis + 1) % 3], edges[(axis + 2) % 3])));
   }
   for (double& value : logs) value = std::exp(value / (shape.ni - 1));
   return logs;
@@ -58,13 +67,15 @@ LevelRow coarsened(const LevelRow& fine) {
   // Where the pitchwise spacing alone sets the time step, the axial one can stay as it is.
   const std::array<double, 3> areas = typical_areas(fine);
   const bool narrow = fine.shape().nj - 1 <= fewest_to_coarsen[1];
-  if (narrow || areas[1] < knob("TAU", 1.5) * areas[0]) row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], {blade.leading, blade.trailing});
+  if (narrow || areas[1] < most_flatness * areas[0])
+    row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], {blade.leading, blade.trailing});
   row.nodes[1] = thinned(fine.nodes[1], fewest_to_coarsen[1], {});
   row.nodes[2] = thinned(fine.nodes[2], fewest_to_coarsen[2], {blade.tip});
   const auto moved = [&](int axis, int index) {
     if (index < 0) return index;
     const bool inside = index < static_cast<int>(fine.nodes[axis].size());
-    return inside ? place_of(row.nodes[axis], fine.nodes[axis][index]) : static_cast<int>(row.nodes[axis].size());
+    return inside ? place_of(row.nodes[axis], fine.nodes[axis][index])
+                  : static_cast<int>(row.nodes[axis].size());
   };
   row.blade = {moved(0, blade.leading), moved(0, blade.trailing), moved(2, blade.tip)};
   return row;
@@ -78,7 +89,8 @@ RowMesh row_mesh(const Block& block) {
 }
 
 Shape LevelRow::shape() const {
-  return {static_cast<int>(nodes[0].size()), static_cast<int>(nodes[1].size()), static_cast<int>(nodes[2].size())};
+  return {static_cast<int>(nodes[0].size()), static_cast<int>(nodes[1].size()),
+          static_cast<int>(nodes[2].size())};
 }
 
 Block LevelRow::block(int begin, int end) const {
@@ -91,14 +103,17 @@ Block LevelRow::block(int begin, int end) const {
 #pragma omp parallel for collapse(2) if (block.shape.nodes() > 50000)
   for (int k = 0; k < block.shape.nk; ++k) {
     for (int j = 0; j < block.shape.nj; ++j) {
-      for (int i = begin; i < end; ++i) block.at(i - begin, j, k) = finest->point(nodes[0][i], nodes[1][j], nodes[2][k]);
+      for (int i = begin; i < end; ++i)
+        block.at(i - begin, j, k) = finest->point(nodes[0][i], nodes[1][j], nodes[2][k]);
     }
   }
   return block;
 }
 
 Slab LevelRow::slab(int rank, int ranks) const {
-  const auto cut = [&](long n) { return place_of(nodes[0], static_cast<int>(n * finest->frame.shape.ni / ranks)); };
+  const auto cut = [&](long n) {
+    return place_of(nodes[0], static_cast<int>(n * finest->frame.shape.ni / ranks));
+  };
   const int begin = cut(rank);
   const int end = cut(rank + 1);
   return {begin, end, std::max(begin - ghost_planes, 0), std::min(end + ghost_planes, shape().ni)};
@@ -112,10 +127,10 @@ std::vector<Level> make_levels(const std::vector<RowMesh>& rows, int count) {
     row.nodes = {std::vector<int>(ni), std::vector<int>(nj), std::vector<int>(nk)};
     for (std::vector<int>& axis : row.nodes) std::iota(axis.begin(), axis.end(), 0);
   }
-  const auto too_coarse = [](const LevelRow& row) { 
+  const auto too_coarse = [](const LevelRow& row) {
     // A mesh that is narrow from the start still gains from being coarsened in its other directions.
-    const int fewest = static_cast<int>(knob("NJ", 7));
-    return row.shape().ni < 17 || (row.shape().nj <= fewest && row.finest->frame.shape.nj > fewest);
+    const bool narrowed = row.shape().nj <= coarsest_nj && row.finest->frame.shape.nj > coarsest_nj;
+    return row.shape().ni <= coarsest_ni || narrowed;
   };
   while (static_cast<int>(levels.size()) < count && std::ranges::none_of(levels.back(), too_coarse)) {
     Level next;

@@ -46,7 +46,8 @@ struct LevelRow {
 
 using Level = std::vector<LevelRow>;
 
-/// Finest first: `count` levels, or as many as leave a useful mesh if that is fewer. The rows must outlive them.
+/// Finest first: `count` levels, or as many as leave a useful mesh if that is fewer. The rows must outlive
+/// them.
 std::vector<Level> make_levels(const std::vector<RowMesh>& rows, int count);
 
 std::size_t node_count(const Level& level);

@@ -11,18 +11,26 @@
 #include "src/solver/stored_state.hpp"
 
 namespace bladerow {
-double knob(const char* name, double value);
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+/// On each coarse mesh of the start.
+constexpr long most_rough_steps = 500;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 class March {
  public:
   March(const Problem& problem, const FirstGuess& guess, Backend& backend, const SolveControl& control,
         Solution& solution)
-      : problem_(problem), guess_(guess), backend_(backend), control_(control), solution_(solution),
+      : problem_(problem),
+        guess_(guess),
+        backend_(backend),
+        control_(control),
+        solution_(solution),
         record_(solution.record) {}
 
   void run() {
@@ -43,7 +51,8 @@ class March {
         find_breakdown(caution, old_steps);
         break;
       }
-      warn(fmt::format("The flow broke down by step {}, so the run started again with safer settings.", record_.steps));
+      warn(fmt::format("The flow broke down by step {}, so the run started again with safer settings.",
+                       record_.steps));
     }
     fill_solution();
   }
@@ -74,7 +83,7 @@ class March {
     choose();
     level_ = 0;
     if (control_.start == nullptr) {
-      if (!control_.steps) level_ = std::max(static_cast<int>(problem_.levels.size()) - static_cast<int>(knob("FL", 2)), 0);
+      if (!control_.steps) level_ = std::max(static_cast<int>(problem_.levels.size()) - 2, 0);
       backend_.load(level_, guessed_state(problem_, guess_, level_), 0);
       return;
     }
@@ -88,7 +97,9 @@ class March {
     backend_.load(0, start.rows, progress_.steps);
   }
 
-  Settings now() const { return progress_.gentle_start != 0 ? at_step(settings_, multigrid(), progress_.steps) : settings_; }
+  Settings now() const {
+    return progress_.gentle_start != 0 ? at_step(settings_, multigrid(), progress_.steps) : settings_;
+  }
 
   /// Takes steps, which must not straddle a multiple of sample_steps(), and reads the monitors.
   Reading advance(long steps) {
@@ -96,7 +107,8 @@ class March {
     backend_.advance(now(), steps);
     const Reading reading = backend_.read(settings_);
     record_.solve_seconds += seconds_since(start);
-    const double fine = static_cast<double>(node_count(problem_.levels[level_])) / static_cast<double>(node_count(problem_.levels[0]));
+    const double fine = static_cast<double>(node_count(problem_.levels[level_])) /
+                        static_cast<double>(node_count(problem_.levels[0]));
     const long cycles = (progress_.steps + steps) / steps_per_cycle - progress_.steps / steps_per_cycle;
     record_.work_units += fine * static_cast<double>(steps - steps_per_cycle * cycles) +
                           static_cast<double>(cycles) * cycle_work(problem_, settings_, level_);
@@ -115,7 +127,7 @@ class March {
   bool start_up() {
     for (; level_ > 0; refine()) {
       std::vector<HistorySample> rough;
-      while (progress_.steps < knob("FN", 500) && !has_settled(rough, settings_, knob("FT", 6))) {
+      while (progress_.steps < most_rough_steps && !is_roughly_settled(rough, settings_)) {
         rough.push_back(make_sample(problem_, settings_, advance(sample_steps()), guess_.largest_mach()));
         good_ = {level_, progress_.steps - sample_steps()};
         if (!std::isfinite(rough.back().residual)) return false;
@@ -136,7 +148,8 @@ class March {
     Clock::time_point saved = Clock::now();
     while (record_.steps < last) {
       good_ = {0, progress_.steps};
-      const Reading reading = advance(std::min(sample_steps() - progress_.steps % sample_steps(), last - record_.steps));
+      const Reading reading =
+          advance(std::min(sample_steps() - progress_.steps % sample_steps(), last - record_.steps));
       HistorySample sample = make_sample(problem_, settings_, reading, guess_.largest_mach());
       if (!std::isfinite(sample.residual)) return Status::diverged;
       sample.step = record_.steps;
@@ -159,8 +172,10 @@ class March {
     if (control_.steps) return Status::completed;
     record_.oscillations = oscillations(samples());
     record_.message = fmt::format(
-        "The figures were still moving after {} steps. Restart from this result to go on. If they keep oscillating, "
-        "the flow has no steady state on this mesh: look for reverse flow in the report, or raise solver.smoothing.",
+        "The figures were still moving after {} steps. Restart from this result to go on. If they keep "
+        "oscillating, "
+        "the flow has no steady state on this mesh: look for reverse flow in the report, or raise "
+        "solver.smoothing.",
         limit);
     return progress_.choked_pressure != 0 ? choked() : Status::not_converged;
   }
@@ -171,7 +186,8 @@ class March {
       ++progress_.caution;
       progress_.first_sample = record_.history.size() - 1;
       choose();
-      warn(fmt::format("The residual had stopped falling by step {}, so the run went on with {}.", record_.steps,
+      warn(fmt::format("The residual had stopped falling by step {}, so the run went on with {}.",
+                       record_.steps,
                        progress_.caution > 1 ? "more smoothing, which adds false loss" : "gentler steps"));
     }
     if (settings_.outlet.mass_flow > 0) {
@@ -187,7 +203,8 @@ class March {
 
   Status choked() {
     record_.message = fmt::format(
-        "The passage chokes at a mass flow of {:.5g}, below the target of {:.5g}. Lower outlet.mass_flow, or set "
+        "The passage chokes at a mass flow of {:.5g}, below the target of {:.5g}. Lower outlet.mass_flow, or "
+        "set "
         "outlet.static_pressure instead.",
         record_.history.back().mass_flow_in, problem_.setup->outlet.value);
     return Status::choked;
@@ -200,7 +217,8 @@ class March {
     const RunRecord failed = record_;
     record_.steps = old_steps;
     const auto advance_to = [&](long step) {
-      while (progress_.steps < step) advance(std::min(sample_steps() - progress_.steps % sample_steps(), step - progress_.steps));
+      while (progress_.steps < step)
+        advance(std::min(sample_steps() - progress_.steps % sample_steps(), step - progress_.steps));
     };
     begin(caution);
     for (const long count : coarse_steps) {
@@ -213,12 +231,15 @@ class March {
       before = backend_.save(false);
     } while (std::isfinite(advance(1).change) && progress_.steps < steps + sample_steps());
 
-    const std::string when = level > 0 ? fmt::format("{} of the start on a coarse mesh", progress_.steps) : std::to_string(record_.steps);
+    const std::string when = level > 0 ? fmt::format("{} of the start on a coarse mesh", progress_.steps)
+                                       : std::to_string(record_.steps);
     record_.message = fmt::format(
-        "The flow diverged at step {}: {}. {}", when, breakdown_place(problem_, level, before, backend_.save(false)),
-        input().cfl ? "Lower solver.cfl, or leave it out."
-                    : "Check the operating point and the signs of the angles with `bladerow check`, look at the mesh "
-                      "there, or raise solver.smoothing.");
+        "The flow diverged at step {}: {}. {}", when,
+        breakdown_place(problem_, level, before, backend_.save(false)),
+        input().cfl
+            ? "Lower solver.cfl, or leave it out."
+            : "Check the operating point and the signs of the angles with `bladerow check`, look at the mesh "
+              "there, or raise solver.smoothing.");
     record_.work_units = failed.work_units;
     record_.solve_seconds = failed.solve_seconds;
     // The last state that was still a gas shows the trouble; the next is mostly not numbers.

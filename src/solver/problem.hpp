@@ -6,8 +6,8 @@
 namespace bladerow {
 
 /// Chooses the levels and the eddy viscosity. The case and the rows must outlive the result.
-Problem make_problem(const Case& setup, const std::vector<RowMesh>& rows, const FirstGuess& guess, int rank = 0,
-                     int ranks = 1);
+Problem make_problem(const Case& setup, const std::vector<RowMesh>& rows, const FirstGuess& guess,
+                     int rank = 0, int ranks = 1);
 
 /// The first guess on this rank's slabs of a level.
 std::vector<RowState> guessed_state(const Problem& problem, const FirstGuess& guess, int level);

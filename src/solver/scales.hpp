@@ -50,6 +50,8 @@ inline void put_state(BlockFlow& flow, std::size_t node, const Conserved<double>
 }
 
 /// How many passages a mass flow is quoted for.
-inline double passages(const Block& block) { return block.annular ? std::round(360 * degree / block.pitch) : 1; }
+inline double passages(const Block& block) {
+  return block.annular ? std::round(360 * degree / block.pitch) : 1;
+}
 
 }  // namespace bladerow

@@ -6,8 +6,8 @@
 
 namespace bladerow {
 
-/// Steps on each mesh in one visit to it. It is even, so that a cycle ends in the array where it began, and it
-/// divides 100, so that a run of a round number of steps ends on a cycle's end.
+/// Steps on each mesh in one visit to it. It is even, so that a cycle ends in the array where it began, and
+/// it divides 100, so that a run of a round number of steps ends on a cycle's end.
 inline constexpr int steps_per_cycle = 4;
 
 /// With one mesh, waves cross so slowly that the boundary conditions need to move only this often.
@@ -40,7 +40,8 @@ struct Settings {
 };
 
 /// For a flow whose largest Mach number is about `mach`. Each step up in `caution` trades speed for safety.
-Settings choose_settings(const Case& setup, const OutletRule& outlet, double mach, bool multigrid, int caution);
+Settings choose_settings(const Case& setup, const OutletRule& outlet, double mach, bool multigrid,
+                         int caution);
 
 /// The highest caution that changes anything.
 inline constexpr int most_caution = 3;

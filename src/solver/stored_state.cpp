@@ -23,10 +23,21 @@ std::string array_name(const char* part, std::size_t row, int variable) {
 std::vector<double> signature(const Problem& problem, const Settings& settings) {
   const Case& setup = *problem.setup;
   const InletLine inlet = inlet_line(setup, 0, 1);
-  std::vector<double> numbers{setup.gas.gamma, Scales(setup).density, Scales(setup).speed, inlet.total_pressure,
-                              inlet.total_temperature, inlet.tangent, inlet.swirl, inlet.speed_ratio, inlet.mach,
-                              static_cast<double>(setup.outlet.kind), setup.outlet.value, setup.solver.smoothing,
-                              setup.solver.cfl.value_or(0), setup.solver.spanwise_mixing, settings.classic ? 1.0 : 0.0,
+  std::vector<double> numbers{setup.gas.gamma,
+                              Scales(setup).density,
+                              Scales(setup).speed,
+                              inlet.total_pressure,
+                              inlet.total_temperature,
+                              inlet.tangent,
+                              inlet.swirl,
+                              inlet.speed_ratio,
+                              inlet.mach,
+                              static_cast<double>(setup.outlet.kind),
+                              setup.outlet.value,
+                              setup.solver.smoothing,
+                              setup.solver.cfl.value_or(0),
+                              setup.solver.spanwise_mixing,
+                              settings.classic ? 1.0 : 0.0,
                               static_cast<double>(problem.levels.size())};
   for (const LevelRow& row : problem.levels[0]) numbers.push_back(row.finest->frame.speed);
   return numbers;
@@ -38,7 +49,8 @@ Shape held_shape(const Problem& problem, std::size_t row) {
   return shape;
 }
 
-std::optional<StoredStart> continuation(const Problem& problem, const Settings& settings, const RestartData& data) {
+std::optional<StoredStart> continuation(const Problem& problem, const Settings& settings,
+                                        const RestartData& data) {
   const auto array = [&](const std::string& name) {
     const auto found = data.find(name);
     return found == data.end() ? std::vector<double>() : found->second;
@@ -49,14 +61,16 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
       array("signature") != signature(problem, settings)) {
     return std::nullopt;
   }
-  StoredStart start{{}, Progress{static_cast<long>(progress[0]), static_cast<long>(progress[1]),
-                                 std::min<long>(static_cast<long>(progress[2]), most_caution),
-                                 static_cast<std::size_t>(progress[3]), progress[4]}};
+  StoredStart start{{},
+                    Progress{static_cast<long>(progress[0]), static_cast<long>(progress[1]),
+                             std::min<long>(static_cast<long>(progress[2]), most_caution),
+                             static_cast<std::size_t>(progress[3]), progress[4]}};
   for (std::size_t row = 0; row < problem.levels[0].size(); ++row) {
     const Shape shape = held_shape(problem, row);
     RowState& state = start.rows.emplace_back();
     for (const auto& [name, part] : parts) {
-      const std::size_t size = part == &RowState::outside ? Shape{2, shape.nj, shape.nk}.nodes() : shape.nodes();
+      const std::size_t size =
+          part == &RowState::outside ? Shape{2, shape.nj, shape.nk}.nodes() : shape.nodes();
       if (part == &RowState::history && !data.contains(array_name(name, row, 0))) continue;
       for (int variable = 0; variable < 5; ++variable) {
         (state.*part)[variable] = array(array_name(name, row, variable));
@@ -69,7 +83,8 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
 
 }  // namespace
 
-std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settings, std::vector<RowState> rows) {
+std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settings,
+                                  std::vector<RowState> rows) {
   const Scales scales(*problem.setup);
   const Gas<double> gas{scales.gamma, settings.slowing, 1 / settings.slowing};
   std::vector<BlockFlow> flows;
@@ -85,7 +100,8 @@ std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settin
       }
     }
 #pragma omp parallel for if (shape.nodes() > 50000)
-    for (std::size_t node = 0; node < shape.nodes(); ++node) put_state(flow, node, scales.to_si(get_state(flow, node)));
+    for (std::size_t node = 0; node < shape.nodes(); ++node)
+      put_state(flow, node, scales.to_si(get_state(flow, node)));
   }
   return flows;
 }
@@ -109,13 +125,15 @@ RestartData restart_data(const Problem& problem, const Settings& settings, const
 }
 
 StoredStart stored_start(const Problem& problem, const Settings& settings, const Solution& start) {
-  if (std::optional<StoredStart> exact = continuation(problem, settings, start.restart)) return std::move(*exact);
+  if (std::optional<StoredStart> exact = continuation(problem, settings, start.restart))
+    return std::move(*exact);
   const Scales scales(*problem.setup);
   StoredStart fresh;
   for (const BlockFlow& stored : start.flow) {
     BlockFlow& flow = fresh.rows.emplace_back(RowState{stored}).nodes;
 #pragma omp parallel for if (flow[0].size() > 50000)
-    for (std::size_t node = 0; node < flow[0].size(); ++node) put_state(flow, node, scales.from_si(get_state(flow, node)));
+    for (std::size_t node = 0; node < flow[0].size(); ++node)
+      put_state(flow, node, scales.from_si(get_state(flow, node)));
   }
   return fresh;
 }

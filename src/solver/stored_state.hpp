@@ -4,7 +4,8 @@
 
 #include "src/solver/backend.hpp"
 
-// Between a backend's state and a Solution. With several ranks a Solution holds one rank's slabs, ghosts included.
+// Between a backend's state and a Solution. With several ranks a Solution holds one rank's slabs, ghosts
+// included.
 namespace bladerow {
 
 /// Where a run stands, besides its flow.
@@ -17,9 +18,11 @@ struct Progress {
 };
 
 /// The flow in SI units, with the boundary states on the ends.
-std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settings, std::vector<RowState> rows);
+std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settings,
+                                  std::vector<RowState> rows);
 
-/// All that a run needs to go on bit for bit. The arrays over the nodes are named "nodes..." and "history...".
+/// All that a run needs to go on bit for bit. The arrays over the nodes are named "nodes..." and
+/// "history...".
 RestartData restart_data(const Problem& problem, const Settings& settings, const std::vector<RowState>& rows,
                          const Progress& progress);
 
@@ -34,8 +37,8 @@ StoredStart stored_start(const Problem& problem, const Settings& settings, const
 /// The row over whose held nodes a restart array lies, if it does.
 std::optional<std::size_t> row_of_node_array(const std::string& name);
 
-/// Whether a restart array has a half for a row's inlet, which the first rank knows, and a half for its outlet,
-/// which the last does. Any other array is the same on every rank.
+/// Whether a restart array has a half for a row's inlet, which the first rank knows, and a half for its
+/// outlet, which the last does. Any other array is the same on every rank.
 bool is_end_array(const std::string& name);
 
 }  // namespace bladerow

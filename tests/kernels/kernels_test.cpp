@@ -9,6 +9,9 @@
 #include "tests/kernels/shim_backend.hpp"
 #include "tests/support/small_cases.hpp"
 
+// After the shim, which stands in for the hardware.
+#include "cuda/tiling.cuh"
+
 namespace bladerow::test {
 namespace {
 
@@ -132,6 +135,14 @@ TEST(Kernels, AnyFusedTile) {
   }
   trial.expect_match({fused()});
   trial.expect_match({fused(), false, {.multiprocessors = 1, .shared_bytes = 96 << 10}});
+}
+
+TEST(Kernels, WholeTilesBesideCutOnes) {
+  const Trial trial(rotor(one_mesh + Changes{"mesh.nodes=[67,15,13]"}), 2);
+  const cuda::Tiling tiling = cuda::choose_tiling(Layout({67, 15, 13}), {0, 13}, 4, 8, 8);
+  ASSERT_GT(tiling.uncut, 0);
+  ASSERT_GT(tiling.cut(), 0);
+  trial.expect_match({fused(), false, {.multiprocessors = 4}});
 }
 
 TEST(Kernels, AStepInRunsOfPlanesIsTheSameStep) {

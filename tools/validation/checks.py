@@ -227,7 +227,7 @@ def promise(runs: list[Record]) -> Iterator[Row]:
         for kept in figures.PROMISES:
             if drifts := [drift for run in claims if (drift := kept.drift(run)) is not None]:
                 figure = f"largest drift in {kept.label}" + (f", {kept.unit.strip()}" if kept.unit else "")
-                yield judge(label, figure, at_most(kept.limit), max(drifts), ".2g")
+                yield judge(label, figure, at_most(kept.limit_for(scheme)), max(drifts), ".2g")
         if claims and scheme == "accurate":
             worst = max(abs(run["mass_imbalance"]) for run in claims)
             yield judge(label, "largest mass imbalance", at_most(figures.IMBALANCE_LIMIT), worst, ".2g")

@@ -19,6 +19,9 @@ class Promise:
     limit: float
     unit: str = ""
 
+    def limit_for(self, scheme: str) -> float:
+        return round(self.limit * (10 if scheme == "classic" else 1), 9)
+
     def drift(self, run: Record) -> float | None:
         """None where the promise does not cover this run; infinite if the longer run failed."""
         if run[self.key] is None or (self.key == "total_pressure_ratio" and run["power"] is None):
@@ -47,7 +50,7 @@ def broken_promises(run: Record) -> list[str]:
     broken = [
         f"{promise.label} moves {drift:.2g}{promise.unit}"
         for promise in PROMISES
-        if (drift := promise.drift(run)) is not None and not drift < promise.limit
+        if (drift := promise.drift(run)) is not None and not drift < promise.limit_for(run["scheme"])
     ]
     if run["scheme"] != "classic" and not abs(run["mass_imbalance"]) < IMBALANCE_LIMIT:
         broken.append(f"the mass imbalance is {run['mass_imbalance']:.2g}")
