@@ -9,7 +9,9 @@ namespace bladerow {
 
 /// The interior pass on a strip, marched along k with everything in between kept in scratch. Loops along i
 /// run over whole packs; what the lanes beyond a row's end compute is finite, and masked or never read.
-template <class Real, int Bytes, int Dim, bool Moving>
+/// The long loops work from their own copy of the step, which no store can change, so that what follows from
+/// it is worked out once. `Plain` promises Step::plain().
+template <class Real, int Bytes, int Dim, bool Moving, bool Plain = false>
 class StripMarch {
  public:
   BLADEROW_INLINE StripMarch(const Step<Real>& step, Strip strip, Real* scratch)
@@ -128,7 +130,7 @@ class StripMarch {
       for (int i = 0; i < grid.ni; i += T::lanes) {
         const Corners<T> all = (at(near + i) + at(far + i)) + (at(near + i + 1) + at(far + i + 1));
         put(faces + i,
-            face_flux<3, false, true>(all, {area(2, grid.at(i, j, k)), open, T(0), T(step_.recoil(k))}));
+            face_flux<3, false, !Plain>(all, {area(2, grid.at(i, j, k)), open, T(0), T(step_.recoil(k))}));
       }
     }
   }
@@ -195,52 +197,71 @@ class StripMarch {
     }
   }
 
+  /// Asks for a pack's share of the cache lines that hold its node's numbers in a later plane. The edges'
+  /// loops do this, since they alone have time to spare for memory.
+  template <int N>
+  BLADEROW_INLINE void ask_ahead(const Interleaved<Real, N>& array, int index, int k, int planes) const {
+    if (Dim == 2 || k + planes >= step_.grid.nk) return;
+    constexpr int line = 64 / sizeof(Real);
+    const Real* first = array.data + static_cast<std::size_t>(index + planes * step_.grid.plane()) * N;
+#pragma GCC unroll 12
+    for (int n = 0; n < N * T::lanes; n += line) __builtin_prefetch(first + n, 0, 2);
+  }
+
   void span_edges(int j, int k, Real* row) {
-    const Grid<Real>& grid = step_.grid;
+    const Step<Real> step = step_;
+    const Grid<Real>& grid = step.grid;
     pass_edges(row, k >= 0 && k < grid.nk - 1, [&](int i) BLADEROW_LAMBDA {
       const int index = grid.at(i, j, k);
+      ask_ahead(grid.areas, index, k, 2);
       const Edge<T> edge{area(2, index),
                          grid.template edge<T>(2, index),
                          T(k > 0 ? 1 : 0),
                          T(k < grid.nk - 2 ? 1 : 0),
                          T(0),
                          T::load(grid.mixing + k * grid.row + i)};
-      return edge_flux<false, true>(step_.gas, step_.dissipation, node(node_row(j, k - 1) + i),
-                                    node(node_row(j, k) + i), node(node_row(j, k + 1) + i),
-                                    node(node_row(j, k + 2) + i), edge);
+      return edge_flux<false, true, Plain>(step.gas, step.dissipation, node(node_row(j, k - 1) + i),
+                                           node(node_row(j, k) + i), node(node_row(j, k + 1) + i),
+                                           node(node_row(j, k + 2) + i), edge);
     });
   }
 
   void pitch_edges(int j, int k) {
-    const Grid<Real>& grid = step_.grid;
+    const Step<Real> step = step_;
+    const Grid<Real>& grid = step.grid;
     pass_edges(spare(j_flux), j >= 0 && j < grid.nj - 1, [&](int i) BLADEROW_LAMBDA {
       const int index = grid.at(i, j, k);
       const T twin = T::load(spare(flag_b) + i);
+      ask_ahead(step.from, index, k, 3);
       const Edge<T> edge{area(1, index),       grid.template edge<T>(1, index),
                          j == 0 ? twin : T(1), j == grid.nj - 2 ? twin : T(1),
                          sweep(i, k),          T(0)};
-      return pitchwise_edge_flux<Dim, Moving>(step_, index, j, node(node_row(j - 1, k) + i),
-                                              node(node_row(j, k) + i), node(node_row(j + 1, k) + i),
-                                              node(node_row(j + 2, k) + i), edge);
+      return pitchwise_edge_flux<Dim, Moving, Plain>(step, index, j, node(node_row(j - 1, k) + i),
+                                                     node(node_row(j, k) + i), node(node_row(j + 1, k) + i),
+                                                     node(node_row(j + 2, k) + i), edge);
     });
   }
 
   /// Starts a row's sums with its cells and its streamwise edges.
   void start_sums(int j, int k) {
-    const Grid<Real>& grid = step_.grid;
+    const Step<Real> step = step_;
+    const Grid<Real>& grid = step.grid;
     const Real* row = node_row(j, k);
     Real* flux = spare(i_flux);
     clear_margins(flux, 6);
     for (int i = 0; i < grid.ni; i += T::lanes) {
       const int index = grid.at(i, j, k);
+      ask_ahead(step.history, index, k, 0);
+      ask_ahead(step.to, index, k, 0);
       const Edge<T> edge{area(0, index),
                          grid.template edge<T>(0, index),
                          T::load(spare(inner) + i),
                          T::load(spare(inner) + i + 1),
                          T(0),
                          T(0)};
-      put(flux + i, edge_flux<false, false>(step_.gas, step_.dissipation, node(row + i - 1), node(row + i),
-                                            node(row + i + 1), node(row + i + 2), edge));
+      put(flux + i,
+          edge_flux<false, false, Plain>(step.gas, step.dissipation, node(row + i - 1), node(row + i),
+                                         node(row + i + 1), node(row + i + 2), edge));
     }
     const auto layer = [&](int parity, int i) BLADEROW_LAMBDA {
       const Real* near = kept(cells + 5 * parity, j - 1) + i;
@@ -255,7 +276,8 @@ class StripMarch {
   }
 
   void finish_plane(int k) {
-    const Grid<Real>& grid = step_.grid;
+    const Step<Real> step = step_;
+    const Grid<Real>& grid = step.grid;
     clear_margins(spare(inner), 1);
     if (strip_.j_begin <= 1 || strip_.j_end >= grid.nj - 1) {
       for (int i = 0; i < grid.row; ++i) spare(flag_b)[i] = grid.blade.twin(i, k) ? 1 : 0;
@@ -270,12 +292,12 @@ class StripMarch {
         const int index = grid.at(i, j, k);
         const T deferred = T(1) - T::load(spare(inner) + i) + (side ? T::load(spare(flag_b) + i) : T(0));
         const bool last = i + T::lanes >= grid.ni;
-        finish_node<Dim, Moving>(step_, index, step_.from.template load<Dim, T>(index),
-                                 node(node_row(j, k) + i), previous_change<Dim, T>(step_, index),
-                                 six(spare(sums) + i), deferred.nonzero(side || i == 0 || last));
+        finish_node<Dim, Moving, Plain>(step, index, step.from.template load<Dim, T>(index),
+                                        node(node_row(j, k) + i), previous_change<Dim, T>(step, index),
+                                        six(spare(sums) + i), deferred.nonzero(side || i == 0 || last));
       }
       // The padding stays at rest.
-      for (int i = grid.ni; i % T::lanes != 0; ++i) step_.to.store(grid.at(i, j, k), Conserved<Real>{});
+      for (int i = grid.ni; i % T::lanes != 0; ++i) step.to.store(grid.at(i, j, k), Conserved<Real>{});
     }
   }
 

@@ -10,6 +10,10 @@ template <class Real, int Bytes>
 void interior_strip(const Step<Real>& step, Strip strip, Real* scratch) {
   const bool moving = step.grid.sweep != nullptr;
   if (step.grid.nk > 1) {
+    if constexpr (Bytes > 16 && sizeof(Real) == 4) {
+      if (step.plain() && moving) return StripMarch<Real, Bytes, 3, true, true>(step, strip, scratch).run();
+      if (step.plain()) return StripMarch<Real, Bytes, 3, false, true>(step, strip, scratch).run();
+    }
     if (moving) return StripMarch<Real, Bytes, 3, true>(step, strip, scratch).run();
     return StripMarch<Real, Bytes, 3, false>(step, strip, scratch).run();
   }
