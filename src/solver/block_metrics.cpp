@@ -25,6 +25,17 @@ std::vector<double> pitch_fractions(const Block& block, int i, int k) {
   return fractions;
 }
 
+/// Its mean over the uneven nodes is taken off, or it would push on the line's mean flow.
+void add_harmonic(EndGeometry& ends, const std::vector<double>& fractions, int n) {
+  std::vector<Vec2> wave;
+  Vec2 mean;
+  for (std::size_t j = 0; j < fractions.size(); ++j) {
+    wave.push_back({std::cos(360 * degree * n * fractions[j]), std::sin(360 * degree * n * fractions[j])});
+    if (j > 0) mean = mean + (fractions[j] - fractions[j - 1]) / 2 * (wave[j] + wave[j - 1]);
+  }
+  for (const Vec2& value : wave) ends.basis.push_back(value - mean);
+}
+
 /// `pair` is the two planes at one end of a row.
 void add_end(EndGeometry& ends, const Block& pair, int end, double speed) {
   const std::size_t first = ends.places.size();
@@ -161,11 +172,7 @@ EndGeometry end_geometry(const LevelRow& row, double speed) {
   }
   ends.harmonics = std::min(most_harmonics, static_cast<int>(0.251 / widest));  // four cells to a wave
   for (const std::vector<double>& line : fractions) {
-    for (int n = 1; n <= ends.harmonics; ++n) {
-      for (const double fraction : line) {
-        ends.basis.push_back({std::cos(360 * degree * n * fraction), std::sin(360 * degree * n * fraction)});
-      }
-    }
+    for (int n = 1; n <= ends.harmonics; ++n) add_harmonic(ends, line, n);
   }
   return ends;
 }
