@@ -9,6 +9,7 @@ import unittest
 from program import PROGRAM, SOURCE, ProgramTest
 
 BUILD = PROGRAM.parent
+FONT_NOTICE = "licenses/dejavu-fonts.txt"
 TINY = ("--set", "mesh.nodes=[49,13]")
 
 
@@ -45,6 +46,7 @@ class Install(ProgramTest):
         (package,) = self.folder.glob("bladerow_*.deb")
         self.assertIn("libcgns", self.finish(self.start("dpkg-deb", "--field", package, "Depends")))
         self.finish(self.start("dpkg-deb", "--extract", package, "root"))
+        self.assertIn("Bitstream", (self.folder / "root/usr/share/doc/bladerow" / FONT_NOTICE).read_text())
         self.assert_solves_an_example("root/usr/bin/bladerow")
 
     @unittest.skipUnless(shutil.which("patchelf"), "no patchelf")
@@ -53,4 +55,5 @@ class Install(ProgramTest):
         self.finish(self.start(SOURCE / "tools/bundle", "--no-tests", "first", env=environment))
         (self.folder / "first").rename(self.folder / "moved")
         self.assertRegex(self.finish(self.start("ldd", "moved/bin/bladerow")), r"libcgns\S* => \S*/moved/")
+        self.assertIn("Bitstream", (self.folder / "moved" / FONT_NOTICE).read_text())
         self.assert_solves_an_example("moved/bin/bladerow")
