@@ -27,6 +27,11 @@ foreach(area ${areas})
   include(${area}/extra.cmake OPTIONAL)
 endforeach()
 
+# tools/fuzz links these with libFuzzer. Here they are only compiled, which also shows them to clang-tidy.
+file(GLOB fuzzers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/fuzzers/*.cpp)
+add_library(fuzzers OBJECT ${fuzzers})
+target_link_libraries(fuzzers PRIVATE bladerow_options)
+
 # The tests of the whole program run it as a user would.
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
