@@ -182,7 +182,7 @@ void refuse_intersection(const BladeStack& stack, const FlowPath& path, double p
 BlockPlan plan_h_mesh(const BladeStack& given, const BladeStack& meshed, const FlowPath& path,
                       const RowLayout& layout) {
   const auto [ni, nj, nk] = layout.nodes;
-  const int fewest = meshed.sections.empty() ? 2 : 5;
+  const int fewest = meshed.sections.empty() ? 2 : fewest_axial_nodes;
   if (ni < fewest || nj < 2 || nk < 1) {
     throw InputError(fmt::format("the mesh needs at least {} axial and 2 pitchwise nodes", fewest));
   }

@@ -5,6 +5,9 @@
 
 namespace bladerow {
 
+/// The inlet, both edges of a blade, a node between them, and the outlet.
+inline constexpr int fewest_axial_nodes = 5;
+
 /// One row's share of the machine.
 struct RowLayout {
   Shape nodes;

@@ -8,6 +8,7 @@
 #include "io/input/flow_tables.hpp"
 #include "io/input/limits.hpp"
 #include "io/input/text.hpp"
+#include "mesh/h_mesh.hpp"
 
 namespace bladerow::input {
 namespace {
@@ -210,6 +211,12 @@ void check_rows_together(Reading& reading) {
     if (!names.insert(rows[n].name).second) {
       reading.fail(path + ".name",
                    shown(rows[n].name) + " is also an earlier row's name. Give each its own.");
+    }
+    if (shape.ni > 0 && shape.ni < fewest_axial_nodes &&
+        !std::holds_alternative<std::monostate>(rows[n].blade)) {
+      reading.fail(key,
+                   fmt::format("{} axial nodes are too few for the blade of {}, which needs at least {}.",
+                               shape.ni, shown(rows[n].name), fewest_axial_nodes));
     }
     if (shape.nk > 0 && rows[0].nodes.nk > 0 && (shape.nk == 1) != (rows[0].nodes.nk == 1)) {
       reading.fail(key, "one row is 2D and another 3D. Give all of them two node counts, or all three.");
