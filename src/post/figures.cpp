@@ -1,11 +1,8 @@
 #include "src/post/figures.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "src/post/blade_figures.hpp"
 #include "src/post/row_reference.hpp"
+#include "src/post/warnings.hpp"
 
 namespace bladerow {
 namespace {
@@ -113,36 +110,6 @@ void add_back_pressure(const Solution& solution, Figures& figures) {
   }
 }
 
-void add_warnings(const Solution& solution, Figures& figures) {
-  std::vector<std::string>& warnings = figures.warnings;
-  for (const auto* source : {&solution.setup.warnings, &solution.record.warnings}) {
-    for (const std::string& warning : *source) {
-      if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) warnings.push_back(warning);
-    }
-  }
-  // A run that was cut short on purpose is not expected to have met its boundary conditions.
-  const Status status = solution.record.status;
-  if (status == Status::completed || status == Status::interrupted) return;
-
-  const double exit_head = figures.outlet.total_pressure - figures.outlet.static_pressure;
-  const double allowed = 0.02 * std::min(exit_head, figures.back_pressure);
-  if (std::abs(figures.back_pressure - figures.requested_back_pressure) > allowed) {
-    warnings.push_back(fmt::format(
-        "the back pressure achieved is {:.6g} Pa, not the {:.6g} Pa asked for; an outlet at which the axial "
-        "flow is sonic or faster cannot feel it",
-        figures.back_pressure, figures.requested_back_pressure));
-  }
-  for (const auto& [name, plane] :
-       {std::pair{"inlet", &figures.inlet}, std::pair{"outlet", &figures.outlet}}) {
-    if (plane->reverse_flow_area > 0) {
-      warnings.push_back(
-          fmt::format("the flow runs backwards through {:.3g} % of the {}'s area, so its averages "
-                      "are unreliable",
-                      100 * plane->reverse_flow_area, name));
-    }
-  }
-}
-
 }  // namespace
 
 Figures compute_figures(const Skin& skin) {
@@ -172,7 +139,7 @@ Figures compute_figures(const Skin& skin) {
     figures.exit_isentropic_mach =
         isentropic_mach(solution.setup.gas, solution.setup.inlet.total_pressure, figures.back_pressure);
   }
-  add_warnings(solution, figures);
+  figures.warnings = result_warnings(solution, figures);
   return figures;
 }
 

@@ -40,6 +40,8 @@ class CommandLine(ProgramTest):
             "run vane.yaml --set inlet.flow_angel=3": "flow_angle",
             "run vane.yaml --set outlet.static_pressure=2bar": "static_pressure",
             "run vane.yaml --set mesh.nodes=[9000,9000,9000] --set passage.span=1": "nodes",
+            "run vane.yaml --set mesh.nodes=[4,9]": "mesh.nodes: 4 axial nodes",
+            "run vane.yaml --set rows.0.nodes=[4,9]": "rows.0.nodes: 4 axial nodes",
             "compare vane.yaml --backends cpu": "two names",
             "compare one.cgns": "needs another",
             "post lost.cgns": "lost.cgns",
@@ -98,6 +100,20 @@ class Run(ProgramTest):
         self.assertEqual(self.summary("short")["status"], "not_converged")
         self.solve("choked", "--set", "outlet.mass_flow=6", code=3)
         self.assertEqual(self.summary("choked")["status"], "choked")
+
+    def test_a_blade_that_would_stall_gets_a_warning(self) -> None:
+        compressor = ("run", SOURCE / "cases/compressor.yaml", "--out", "out", "--set", "mesh.nodes=[65,17]")
+        slow = (*compressor, "--set", "outlet.isentropic_mach=0.3", "--set", "output.report=false")
+        self.assertNotIn("stall", self.bladerow(*slow))
+        self.assertIn("likely to stall", self.bladerow(*slow, "--set", "inlet.flow_angle=54"))
+        self.assertIn("incidence 7.0 degrees", self.summary("out")["warnings"][-1])
+
+    def test_a_later_row_at_extreme_incidence_gets_a_warning(self) -> None:
+        second = "  - {name: second, pitch: 32 mm, axial_offset: 60 mm, profile: {%s}}\ninlet:"
+        profile = "axial_chord: 40 mm, inlet_angle: -10, exit_angle: 60"
+        (self.folder / "vane.yaml").write_text(VANE.replace("inlet:", second % profile))
+        self.assertIn("second: extreme incidence", self.solve("wrong"))
+        self.assertNotIn("warning", self.solve("right", "--set", "rows.1.profile.inlet_angle=-45"))
 
     def test_a_name_cannot_leave_the_results_folder(self) -> None:
         self.bladerow("run", "vane.yaml", "--steps", "1", "--set", "name=../../up/<b>")

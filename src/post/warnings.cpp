@@ -1,0 +1,80 @@
+#include "src/post/warnings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace bladerow {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+// The usual limits of a compressor blade. They are not applied to a row that hardly slows the flow, since an
+// impulse turbine's turning alone gives it a large diffusion factor.
+constexpr double diffusing_de_haller_number = 0.9;
+constexpr double stalling_diffusion_factor = 0.6;
+constexpr double stalling_incidence = 10;
+constexpr double extreme_incidence = 35;
+
+void check_back_pressure(Status status, const Figures& figures, Warnings& warnings) {
+  const double exit_head = figures.outlet.total_pressure - figures.outlet.static_pressure;
+  const double allowed = 0.02 * std::min(exit_head, figures.back_pressure);
+  if (std::abs(figures.back_pressure - figures.requested_back_pressure) > allowed) {
+    warnings.push_back(
+        fmt::format("the back pressure achieved is {:.6g} Pa, not the {:.6g} Pa asked for; {}",
+                    figures.back_pressure, figures.requested_back_pressure,
+                    status == Status::not_converged
+                        ? "the flow has not settled"
+                        : "an outlet at which the axial flow is sonic or faster cannot feel it"));
+  }
+}
+
+void check_reverse_flow(const char* name, const PlaneFigures& plane, Warnings& warnings) {
+  if (plane.reverse_flow_area > 0) {
+    warnings.push_back(fmt::format(
+        "the flow runs backwards through {:.3g} % of the {}'s area, so its averages are unreliable",
+        100 * plane.reverse_flow_area, name));
+  }
+}
+
+/// An inviscid blade stays attached whatever is asked of it, so nothing else in the result shows a stall.
+/// The first row's extreme incidence is caught when the case is read.
+void check_blade(const RowFigures& row, bool first, Warnings& warnings) {
+  const bool diffuses = row.pressure_rises() && row.de_haller_number < diffusing_de_haller_number;
+  const double incidence = std::abs(row.incidence);
+  if (diffuses && (row.diffusion_factor > stalling_diffusion_factor || incidence > stalling_incidence)) {
+    warnings.push_back(fmt::format(
+        "{}: at mid-span the diffusion factor is {:.2f} and the incidence {:.1f} degrees. Beyond about {:g} "
+        "or "
+        "{:g} degrees a real blade is likely to stall, which an inviscid solution does not show",
+        row.name, row.diffusion_factor, row.incidence, stalling_diffusion_factor, stalling_incidence));
+  } else if (!first && incidence > extreme_incidence) {
+    warnings.push_back(
+        fmt::format("{}: extreme incidence, of {:.0f} degrees at mid-span, at which a real blade is likely "
+                    "to separate. If "
+                    "that is not meant, check the signs of the metal angles and the rows' speeds",
+                    row.name, row.incidence));
+  }
+}
+
+}  // namespace
+
+Warnings result_warnings(const Solution& solution, const Figures& figures) {
+  Warnings warnings;
+  for (const auto* source : {&solution.setup.warnings, &solution.record.warnings}) {
+    for (const std::string& warning : *source) {
+      if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
+    }
+  }
+  // A run that was cut short on purpose is not expected to have met its boundary conditions.
+  const Status status = solution.record.status;
+  if (status == Status::completed || status == Status::interrupted) return warnings;
+
+  check_back_pressure(status, figures, warnings);
+  check_reverse_flow("inlet", figures.inlet, warnings);
+  check_reverse_flow("outlet", figures.outlet, warnings);
+  for (const RowFigures& row : figures.rows) check_blade(row, &row == &figures.rows.front(), warnings);
+  return warnings;
+}
+
+}  // namespace bladerow
