@@ -45,7 +45,7 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   settings.mixing_rate = care * (multigrid ? 0.43 : 0.2);
   settings.harmonic_rate = care * (multigrid ? 0.65 : 0.2);
   if (settings.classic) {
-    settings.classic_smoothing = 0.005 * input.smoothing;
+    settings.classic_smoothing = 0.005 * input.smoothing * (1 + extra_smoothing(caution));
     settings.classic_damping = 25;
     return settings;
   }

@@ -247,6 +247,7 @@ TEST_F(GpuPost, VortexFieldsMatchTheCpu) {
     const Solution solution = solution_of({plan}, [](const Vec3& at) {
       GasAtPoint gas = vortex_array(at);
       gas.velocity.x += 10 * std::sin(wave * at.y);
+      gas.velocity.y += 7 * std::sin(wave * at.x);  // or lambda-2 is only rounding in 2D
       return gas;
     });
     const FlowFields cpu(solution, Processor::cpu);

@@ -1,5 +1,9 @@
 #include <omp.h>
 
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
@@ -23,6 +27,22 @@ int vector_bytes() {
   return 16;
 #endif
 }
+
+/// While it lives, this thread takes subnormal numbers as zero. Differences in nearly uniform
+/// flow reach them, and Intel's processors then run many times slower.
+class FlushToZero {
+#if defined(__x86_64__)
+ public:
+  FlushToZero() { _mm_setcsr(before_ | results_and_operands); }
+  ~FlushToZero() { _mm_setcsr(before_); }
+  FlushToZero(const FlushToZero&) = delete;
+  FlushToZero& operator=(const FlushToZero&) = delete;
+
+ private:
+  static constexpr unsigned results_and_operands = 0x8040;
+  unsigned before_ = _mm_getcsr();
+#endif
+};
 
 template <class Real>
 class CpuExecutor : public HostExecutor<true> {
@@ -50,6 +70,7 @@ class CpuExecutor : public HostExecutor<true> {
       const int b = task / across;
       const Strip strip{a * grid.nj / across, (a + 1) * grid.nj / across, run.begin + b * run.count() / along,
                         run.begin + (b + 1) * run.count() / along};
+      [[maybe_unused]] const FlushToZero flush;
       loops_.interior(step, strip, scratch_[omp_get_thread_num()]);
     }
   }

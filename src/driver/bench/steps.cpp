@@ -176,6 +176,8 @@ BenchTable paper_table(Harness& harness) {
         Trial trial{cascade(harness.sized(full)), kind, Precision::single,
                     as_paper ? Set::split : Set::fused};
         trial.setup.solver.scheme = scheme;
+        // A step costs the same, and the classic scheme cannot start a supersonic exit on so fine a mesh.
+        if (full.nk == 1) trial.setup.outlet = {OutletInput::Kind::isentropic_mach, 0.7};
         const char* kernels = as_paper ? "split" : kind == BackendKind::cuda ? "fused" : "";
         const BenchCell reported = as_paper ? BenchCell(full.nk > 1 ? 16L : 29L) : BenchCell(not_measured);
         add_timing(harness, table, trial,
