@@ -59,7 +59,7 @@ void say_rows(const std::vector<RowFigures>& rows) {
   }
   add("incidence", "deg", 2, &RowFigures::incidence);
   add("deviation", "deg", 2, &RowFigures::deviation);
-  add("turning", "deg", 2, &RowFigures::turning);
+  add("turning", "deg", 2, [](Row row) { return std::abs(row.turning); });
   add("peak isentropic Mach number", "", 3, &RowFigures::peak_isentropic_mach);
   add("Zweifel coefficient", "", 3,
       [](Row row) { return row.pressure_rises() ? no_figure : row.zweifel_coefficient; });

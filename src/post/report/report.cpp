@@ -20,6 +20,7 @@ using plot::Plot;
 using plot::svg_row;
 
 constexpr Vec2 half_page{440, 520};
+constexpr const char* local_loss = "(p₀₁ − p₀) / (p₀₁ − p₂), with the free-stream p₀₁";
 
 Html note(std::string text) {
   for (std::size_t at = 0; (at = text.find(" %", at)) != std::string::npos;) text.replace(at, 1, "\u00a0");
@@ -50,13 +51,14 @@ struct Sections {
 
   Html key_figures() const {
     return report::figure_tables(solution, figures) +
-           note(fmt::format(
-               "Static pressure is area-averaged and the rest mass-averaged. Mass flow is for {}. Each "
-               "row's loss and turning are in its own frame. The flow is inviscid, so it has no profile "
-               "loss: what loss there is comes from shocks, mixing and the numerical method.",
-               annular                     ? "the whole annulus"
-               : solution.mesh.size() == 1 ? "one passage"
-                                           : "one passage of the first row, as is the overall power"));
+           note(fmt::format("Static pressure is area-averaged and the rest mass-averaged. Mass flow is for "
+                            "{}. Each row's loss and turning are in its own frame. The flow is inviscid, so "
+                            "it has no profile loss: what loss there is comes from shocks, mixing and the "
+                            "numerical method. Nor does it show separation or stall.",
+                            annular ? "the whole annulus"
+                            : solution.mesh.size() == 1
+                                ? "one passage"
+                                : "one passage of the first row, as is the overall power"));
   }
 
   Html surface() const {
@@ -91,7 +93,9 @@ struct Sections {
                                   ? "The white line is at Mach 1. Shocks are the thin dark lines of the "
                                     "schlieren view, and expansions its broad grey fans."
                                   : "The flow here is subsonic, so the schlieren view has no shocks to show.";
-    explanation += " Pale blue marks negative loss: numerical error, unless it came in at the inlet.";
+    if (!machine) explanation += fmt::format(" The local loss is {}.", local_loss);
+    explanation += fmt::format(" Pale blue marks {}: numerical error, unless it came in at the inlet.",
+                               machine ? "a fall in entropy" : "negative loss");
     if (annular)
       explanation +=
           " Each surface is unrolled so that angles are true, and lengths are true at its mean radius.";
@@ -114,11 +118,9 @@ struct Sections {
     const report::Sheet inlet = report::mesh_plane_sheet(solution.mesh.front(), 0);
     const std::string explanation = fmt::format(
         "Colours are {}; pale blue is negative. Arrows are what is left of the velocity in the row's frame "
-        "after taking away a "
-        "primary flow, "
-        "whose direction at each pitchwise position is {}.",
+        "after taking away a primary flow, whose direction at each pitchwise position is {}.",
         machine ? "the total pressure lost through entropy rise in the row, over its exit p₀ − p"
-                : "(p₀₁ − p₀) / (p₀₁ − p₂), with the free-stream p₀₁",
+                : local_loss,
         report::SecondaryFlow(solution, 0, inlet).description());
     return for_each_row(explanation, [&](std::size_t row) {
       const std::string& suction = figures.rows[row].suction_side;
@@ -134,10 +136,8 @@ struct Sections {
     if (flat) return {};
     return note(
                "Drag or use the arrow keys to turn it, drag with Shift to move it, and click then scroll to "
-               "zoom. The "
-               "planes are ahead of the blade and at 35, 70 and 100 % axial chord, cut away where the loss "
-               "is below "
-               "the colour bar.") +
+               "zoom. The planes are ahead of the blade and at 35, 70 and 100 % axial chord, cut away where "
+               "the loss is below the colour bar.") +
            plot::model_viewer(report::vortex_model(fields, figures, scene));
   }
 
@@ -152,8 +152,7 @@ struct Sections {
     if (plots.empty()) return {};
     return note(
                "A work unit is one evaluation of the residual on the finest mesh. The axes are set to show "
-               "how each "
-               "figure settled, so its first swings may run off them.") +
+               "how each figure settled, so its first swings may run off them.") +
            plots;
   }
 

@@ -136,7 +136,9 @@ Html row_tables(const Mesh& mesh, const Figures& figures) {
   flow.digits("Axial force on a blade (N" + per_span + ")", &Row::axial_force, 4);
   flow.digits("Tangential force on a blade (N" + per_span + ")", &Row::tangential_force, 4);
   flow.digits("Torque (N m)", &Row::torque, 4);
-  flow.decimals("Zweifel coefficient", &Row::zweifel_coefficient, 3);
+  flow.decimals(
+      "Zweifel coefficient",
+      [](const Row& row) { return row.pressure_rises() ? no_figure : row.zweifel_coefficient; }, 3);
   flow.digits("Power from blade force (kW" + per_span + ")", &Row::power, 5, 1e-3);
   flow.digits("Power from enthalpy (kW" + per_span + ")", &Row::power_from_enthalpy, 5, 1e-3);
   flow.decimals("Isentropic efficiency (%)", &Row::isentropic_efficiency, 2, 100);
