@@ -1,6 +1,8 @@
 #include "io/sweep/rows.hpp"
 
+#include <fmt/format.h>
 #include <cmath>
+
 #include <nlohmann/json.hpp>
 
 #include "io/csv_writer.hpp"
@@ -70,14 +72,15 @@ std::string sweep_csv(const SweepPoints& points, const std::vector<SweepRow>& ro
   std::vector<CsvCell> cells(points.keys.begin(), points.keys.end());
   cells.emplace_back("status");
   cells.insert(cells.end(), figures.begin(), figures.end());
-  cells.insert(cells.end(), {"folder", "started_from", "message"});
+  cells.insert(cells.end(), {"folder", "started_from", "message", "warnings"});
   std::string text = csv_line(cells);
   for (std::size_t n = 0; n < rows.size(); ++n) {
     cells.clear();
     for (const std::string& value : points.values[n]) cells.push_back(value_cell(value));
     cells.emplace_back(rows[n].status);
     for (const std::string& name : figures) cells.emplace_back(rows[n].figure(name));
-    cells.insert(cells.end(), {rows[n].folder, rows[n].started_from, rows[n].message});
+    cells.insert(cells.end(), {rows[n].folder, rows[n].started_from, rows[n].message,
+                               fmt::format("{}", fmt::join(rows[n].warnings, " | "))});
     text += csv_line(cells);
   }
   return text;

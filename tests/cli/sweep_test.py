@@ -5,7 +5,7 @@ import re
 import shutil
 import signal
 
-from program import PROGRAM, RANKS, VANE, ProgramTest
+from program import PROGRAM, RANKS, SOURCE, VANE, ProgramTest
 
 NO_FIELDS = ("--set", "output.fields=false")
 MACHS = ("--vary", "outlet.isentropic_mach=0.5:0.8:16")
@@ -50,6 +50,15 @@ class Sweep(ProgramTest):
         self.assertLess(flows[0], 0.9 * limit)
         self.assertAlmostEqual(flows[-1] / flows[-2], 1, delta=0.001)
         self.assertAlmostEqual(flows[-1] / limit, 0.985, delta=0.02)
+
+    def test_a_compressors_map_has_its_own_loss_and_marks_the_points_that_would_stall(self) -> None:
+        shutil.copy(SOURCE / "cases/compressor.yaml", self.folder / "vane.yaml")
+        slow = ("--set", "mesh.nodes=[65,17]", "--set", "outlet.isentropic_mach=0.3", *NO_FIELDS)
+        rows = self.sweep("map", "--vary", "inlet.flow_angle=44,54", *slow)
+        self.assertEqual(["stall" in row["warnings"] for row in rows], [False, True])
+        page = (self.folder / "map/report.html").read_text()
+        self.assertRegex(page, "Point 2: [^<]*likely to stall")
+        self.assertIn(f">{float(rows[1]['compressor_loss_coefficient']):.4f}<", page)
 
     def test_failed_points_are_recorded_and_the_rest_go_on(self) -> None:
         (self.folder / "points.csv").write_text(

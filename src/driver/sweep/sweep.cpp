@@ -106,16 +106,21 @@ int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& pl
 std::string page_of_curves(const Case& setup, const SweepPoints& points, const std::vector<SweepRow>& rows) {
   SweepTable table{.name = setup.name, .keys = points.keys};
   if (!setup.passage.annular() && !setup.passage.span) table.mass_flow_unit = "kg/s per m";
+  const bool diffuses = std::ranges::any_of(
+      rows, [](const SweepRow& row) { return row.figure("exit_mach") < row.figure("inlet_mach"); });
   for (const SweepRow& row : rows) {
-    table.rows.push_back({.values = points.values[row.point],
-                          .status = row.status,
-                          .message = row.message,
-                          .report = row.has_report ? row.folder + "/report.html" : "",
-                          .mass_flow = row.figure("mass_flow"),
-                          .exit_angle = row.figure("exit_angle"),
-                          .loss_coefficient = row.figure("loss_coefficient"),
-                          .total_pressure_ratio = row.figure("total_pressure_ratio"),
-                          .isentropic_efficiency = row.figure("isentropic_efficiency")});
+    table.rows.push_back(
+        {.values = points.values[row.point],
+         .status = row.status,
+         .message = row.message,
+         .report = row.has_report ? row.folder + "/report.html" : "",
+         .mass_flow = row.figure("mass_flow"),
+         .exit_angle = row.figure("exit_angle"),
+         .loss_coefficient = row.figure("loss_coefficient"),
+         .total_pressure_ratio = row.figure("total_pressure_ratio"),
+         .isentropic_efficiency = row.figure("isentropic_efficiency"),
+         .compressor_loss_coefficient = diffuses ? row.figure("compressor_loss_coefficient") : no_figure,
+         .warnings = row.warnings});
   }
   return sweep_report_html(table);
 }

@@ -150,16 +150,40 @@ Html point_table(const SweepTable& table, const std::vector<Figure>& figures) {
   return plot::table(lines) + failures;
 }
 
+/// Each warning once, with the points that it is about.
+Html warning_notes(const SweepTable& table) {
+  std::vector<std::string> in_order;
+  std::map<std::string, std::vector<std::size_t>> points;
+  for (std::size_t n = 0; n < table.rows.size(); ++n) {
+    for (const std::string& warning : table.rows[n].warnings) {
+      if (!points.contains(warning)) in_order.push_back(warning);
+      points[warning].push_back(n + 1);
+    }
+  }
+  Html notes;
+  for (const std::string& warning : in_order) {
+    const std::vector<std::size_t>& numbers = points[warning];
+    const std::string which =
+        numbers.size() == table.rows.size()
+            ? "Every point"
+            : fmt::format("Point{} {}", numbers.size() == 1 ? "" : "s", fmt::join(numbers, ", "));
+    notes += element("p", fmt::format("{}: {}", which, warning), "note");
+  }
+  return notes;
+}
+
 Html tally(const SweepTable& table) {
   std::map<std::string, int> counts;
   for (const Row& row : table.rows) ++counts[row.status];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
   for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, status));
+  const auto warned = std::ranges::count_if(table.rows, [](const Row& row) { return !row.warnings.empty(); });
   return element(
       "p",
       element("b", fmt::format("{} point{}", table.rows.size(), table.rows.size() == 1 ? "" : "s")) +
-          fmt::format("{}{}.", parts.empty() ? "" : ": ", fmt::join(parts, ", ")),
+          fmt::format("{}{}.", parts.empty() ? "" : ": ", fmt::join(parts, ", ")) +
+          (warned == 0 ? "" : fmt::format(" {} with a warning, listed at the end.", warned)),
       std::ranges::all_of(table.rows, sound) ? "good" : "caution");
 }
 
@@ -175,6 +199,7 @@ std::string sweep_report_html(const SweepTable& table) {
   std::vector<Figure> figures{flow,
                               {"Exit angle", "deg", &Row::exit_angle, 2},
                               {"Loss coefficient", "", &Row::loss_coefficient, 4},
+                              {"Compressor loss coefficient", "", &Row::compressor_loss_coefficient, 4},
                               ratio,
                               efficiency};
   std::erase_if(figures, std::not_fn(given));
@@ -212,6 +237,7 @@ std::string sweep_report_html(const SweepTable& table) {
     sections.insert(sections.begin(), {"Speed lines", plot::svg_row(plots)});
   }
   sections.push_back({"Points", point_table(table, figures)});
+  sections.push_back({"Warnings", warning_notes(table)});
   return plot::page("Sweep of " + table.name, tally(table), sections);
 }
 

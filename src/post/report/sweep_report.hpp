@@ -20,6 +20,8 @@ struct SweepTableRow {
   double loss_coefficient = missing;
   double total_pressure_ratio = missing;
   double isentropic_efficiency = missing;  ///< given for a machine with a rotor, which then gets speed lines
+  double compressor_loss_coefficient = missing;  ///< given for a cascade that slows the flow
+  std::vector<std::string> warnings;
 };
 
 struct SweepTable {
