@@ -15,8 +15,8 @@ namespace bladerow::cuda {
 /// issues, so it hardly branches: beyond the mesh it repeats the last node, and what does not exist is
 /// multiplied by zero.
 ///
-/// `Turning` allows an annulus or a moving row. `Plain` promises Step::plain().
-template <class Real, int Dim, bool Turning, bool Plain>
+/// `Turning` allows an annulus or a moving row. `Plain` promises Step::plain(). `Ahead` prefetches.
+template <class Real, int Dim, bool Turning, bool Plain, bool Ahead = false>
 struct FusedKernel {
   using Tile = FusedTile<Real, Dim>;
   static constexpr int most_rows = Tile::most_rows;
@@ -165,6 +165,18 @@ struct FusedKernel {
                                      previous, sum, step.grid.deferred(me.i, me.j, k));
   }
 
+  /// The next plane's history is wanted just after a barrier, when no warp has other work. Double precision
+  /// has half the warps, and gains from asking for the areas too.
+  BLADEROW_DEVICE void ask_ahead(const Tile& me, int k, int end) const {
+    const Grid<Real>& grid = step.grid;
+    if (thread_index().x != 0 || k + 1 >= end || k + 3 >= grid.nk) return;
+    constexpr unsigned bytes = 2 * row_alignment * sizeof(Real);
+    const std::size_t next =
+        static_cast<unsigned>(me.column + (k + 1) * grid.plane()) / row_alignment * row_alignment;
+    ask_for(step.history.data + 5 * next, 5 * bytes);
+    if constexpr (sizeof(Real) == 8) ask_for(grid.areas.data + 12 * (next + grid.plane()), 12 * bytes);
+  }
+
   BLADEROW_DEVICE void march(const Tile& me, int begin, int end) const {
     const Grid<Real>& grid = step.grid;
     // The layer below the first plane is summed too, with no output.
@@ -193,6 +205,7 @@ struct FusedKernel {
     Layer below;
     Residual<Real> edge_below;
     for (int k = start; k < end; ++k) {
+      if constexpr (Ahead) ask_ahead(me, k, end);
       const Node<Real> before = me.near(spare, 0, 0);
       const Node<Real> after = convert(me.j, arriving);
       me.put(spare, after);

@@ -37,6 +37,14 @@ BLADEROW_DEVICE T from_lane_after(T value, int distance = 1) {
   return __shfl_down_sync(0xFFFFFFFF, value, distance);
 }
 
+/// Starts some bytes, aligned to 16, on their way to the second-level cache. Older cards do nothing.
+BLADEROW_DEVICE void ask_for([[maybe_unused]] const void* first, [[maybe_unused]] unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(__cvta_generic_to_global(first)),
+               "r"(bytes));
+#endif
+}
+
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::most_threads, 1) run_kernel(const __grid_constant__ Kernel kernel) {
   kernel();

@@ -22,8 +22,16 @@ void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const S
   const Tiling tiling = choice.fused_rows > 0
                             ? Tiling(grid, run, std::min(choice.fused_rows, most_rows), choice.fused_planes)
                             : choose_tiling(grid, run, queue.multiprocessors, most_rows, Kernel::most_rows);
-  launch(queue, tiling.blocks(), Extent(warp_lanes, tiling.rows), Kernel::shared_bytes(tiling.rows),
-         Kernel{step, tiling});
+  const auto start = [&](const auto& kernel) {
+    launch(queue, tiling.blocks(), Extent(warp_lanes, tiling.rows), Kernel::shared_bytes(tiling.rows),
+           kernel);
+  };
+  // In single precision, prefetching repays its instructions only on a mesh far larger than the cache.
+  using Prefetching = FusedKernel<Real, Dim, Turning, Plain, Plain>;
+  if constexpr (sizeof(Real) == 4) {
+    if (tiling.uncut == 0) return start(Kernel{step, tiling});
+  }
+  start(Prefetching{step, tiling});
 }
 
 template <class Real, int Dim>

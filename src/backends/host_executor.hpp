@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstddef>
 #include <cstring>
 #include <memory>
@@ -22,7 +20,6 @@ class HostExecutor {
 
   void* allocate(std::size_t bytes) {
     std::byte* block = blocks_.emplace_back(new (alignment) std::byte[bytes + 1]).get();
-    ask_for_huge_pages(block, bytes);
     clear(block, bytes);  // threads touch the pages first, which spreads them over the machine's memory
     return block;
   }
@@ -86,12 +83,6 @@ class HostExecutor {
   }
 
  private:
-  /// A step reads a dozen streams at once, which small pages would keep interrupting. A refusal does no harm.
-  static void ask_for_huge_pages(void* block, std::size_t bytes) {
-    constexpr std::size_t page = 2 << 20;
-    if (std::align(page, page, block, bytes) != nullptr) madvise(block, bytes / page * page, MADV_HUGEPAGE);
-  }
-
   static constexpr std::align_val_t alignment{64};
   struct Free {
     void operator()(std::byte* block) const { operator delete[](block, alignment); }

@@ -55,13 +55,14 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   settings.least_diffusing = extra_smoothing(caution) > 0 ? 1 : 0;
 
   settings.coarse = coarse_smoothing(settings.slowing, caution);
-  settings.coarse_cfl = 1.08 * settings.cfl;
+  // In 3D, longer steps or a larger correction upset supersonic flow in the corners of the passage.
+  const bool three_dimensional = setup.rows.front().nodes.nk > 1;
+  settings.coarse_cfl = settings.cfl * (three_dimensional ? 0.8 : 1.08);
+  settings.restriction = care * (three_dimensional ? 0.62 : 0.75);
+  settings.deep_restriction = 1 - 0.1 * caution;
   settings.steps_down = 4;
   settings.steps_at_bottom = 7;
   settings.steps_up = 1;
-  // In 3D, more than this overcorrects supersonic flow in the corners of the passage.
-  settings.restriction = care * (setup.rows.front().nodes.nk > 1 ? 0.62 : 0.75);
-  settings.deep_restriction = 1 - 0.1 * caution;
   settings.most_correction = 0.15;
   return settings;
 }

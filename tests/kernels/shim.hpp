@@ -47,6 +47,7 @@ Extent thread_index();
 Extent block_index();
 Extent block_extent();
 void barrier();
+inline void ask_for(const void* /*first*/, unsigned /*bytes*/) {}
 void* shared_bytes();
 double shuffle(double value, int distance);
 
