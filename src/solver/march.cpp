@@ -8,6 +8,7 @@
 #include "src/solver/divergence.hpp"
 #include "src/solver/ranks.hpp"
 #include "src/solver/scales.hpp"
+#include "src/solver/step_rule.hpp"
 #include "src/solver/stored_state.hpp"
 
 namespace bladerow {
@@ -17,6 +18,10 @@ using Clock = std::chrono::steady_clock;
 
 /// On each coarse mesh of the start.
 constexpr long most_rough_steps = 500;
+
+/// What each step up in caution does.
+constexpr std::array<const char*, most_caution> remedies{
+    "gentler steps", "more smoothing, which adds false loss", "still more smoothing"};
 
 double seconds_since(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
@@ -187,8 +192,7 @@ class March {
       progress_.first_sample = record_.history.size() - 1;
       choose();
       warn(fmt::format("The residual had stopped falling by step {}, so the run went on with {}.",
-                       record_.steps,
-                       progress_.caution > 1 ? "more smoothing, which adds false loss" : "gentler steps"));
+                       record_.steps, remedies.at(progress_.caution - 1)));
     }
     if (settings_.outlet.mass_flow > 0) {
       if (has_choked(samples(), target)) {
@@ -252,9 +256,14 @@ class March {
     std::vector<RowState> rows = backend_.save(restartable);
     solution_.restart = restartable ? restart_data(problem_, settings_, rows, progress_) : RestartData{};
     solution_.flow = flow_in_si(problem_, settings_, std::move(rows));
+    double wall_mixing = 0;
+    for (std::size_t row = 0; row < problem_.diffusing.size(); ++row) {
+      wall_mixing = std::max(wall_mixing, wall_mixing_of(problem_, settings_, row));
+    }
     record_.settings = {{"cfl", settings_.cfl},
                         {"levels", static_cast<double>(problem_.levels.size())},
                         {"preconditioning", settings_.slowing},
+                        {"wall_mixing_speed", wall_mixing * Scales(*problem_.setup).speed},
                         {"spanwise_mixing", input().spanwise_mixing},
                         {"eddy_viscosity", problem_.eddy_viscosity * Scales(*problem_.setup).speed}};
   }

@@ -11,7 +11,7 @@ from validation.runner import Job, Picture, read_table
 LS59_SUPERSONIC = (1.06, 1.42)
 LS59_TUNNELS = {"RG": "Rhode-St-Genèse", "GO": "Göttingen", "BS": "Braunschweig", "OX": "Oxford"}
 HARRISON_CUTS = {"inlet": -0.99, "35": 0.35, "70": 0.7, "100": 1.0}
-ROTOR37_KILOPASCALS = (105, 112, 117, 121, 124, 127)
+ROTOR37_KILOPASCALS = (105, 112, 117, 121, 124, 125.5, 127)
 
 
 @dataclass(frozen=True)
