@@ -110,7 +110,7 @@ class March {
   Reading advance(long steps) {
     const Clock::time_point start = Clock::now();
     backend_.advance(now(), steps);
-    const Reading reading = backend_.read(settings_);
+    Reading reading = backend_.read(settings_);
     record_.solve_seconds += seconds_since(start);
     const double fine = static_cast<double>(node_count(problem_.levels[level_])) /
                         static_cast<double>(node_count(problem_.levels[0]));
