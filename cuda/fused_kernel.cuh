@@ -94,8 +94,8 @@ struct FusedKernel {
   BLADEROW_DEVICE Conserved<Real> span_face(const Tile& me, int slot, int k,
                                             const Vector3<Real>& area) const {
     const Grid<Real>& grid = step.grid;
-    const Corners<Real> all = corner(me.near(slot, 0, 0)) + corner(me.near(slot, 1, 0)) +
-                              corner(me.near(slot, 0, 1)) + corner(me.near(slot, 1, 1));
+    const Corners<Real> first_row = plus_corner(corner(me.near(slot, 0, 0)), me.near(slot, 1, 0));
+    const Corners<Real> all = plus_corner(plus_corner(first_row, me.near(slot, 0, 1)), me.near(slot, 1, 1));
     return face_flux<3, false, !Plain>(all, {area, flag(k > 0 && k < grid.nk - 1), 0, step.recoil(k),
                                              flag(me.i < grid.ni - 1 && me.j < grid.nj - 1)});
   }

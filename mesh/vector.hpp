@@ -48,9 +48,25 @@ struct Vector3 {
 
 using Vec3 = Vector3<double>;
 
+/// sum + a b. Given two products, nvcc may fuse either into their sum, and not the same one in each inlined
+/// copy. Where a kernel has several copies, naming the product keeps its result independent of the tiling.
+template <class Real>
+BLADEROW_INLINE Real plus_product(Real sum, Real a, Real b) {
+#ifdef __CUDA_ARCH__
+  return fma(a, b, sum);
+#else
+  return sum + a * b;
+#endif
+}
+
+template <class Real>
+BLADEROW_INLINE Vector3<Real> plus_product(const Vector3<Real>& sum, Real s, const Vector3<Real>& a) {
+  return {plus_product(sum.x, s, a.x), plus_product(sum.y, s, a.y), plus_product(sum.z, s, a.z)};
+}
+
 template <class Real>
 BLADEROW_INLINE Real dot(const Vector3<Real>& a, const Vector3<Real>& b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z;
+  return plus_product(plus_product(a.x * b.x, a.y, b.y), a.z, b.z);
 }
 
 template <class Real>
@@ -66,7 +82,7 @@ BLADEROW_INLINE Real norm(const Vector3<Real>& a) {
 /// Turns a vector about +x, right-handed, by the angle that has this cosine and sine.
 template <class Real>
 BLADEROW_INLINE Vector3<Real> turn_about_x(const Vector3<Real>& a, Real cosine, Real sine) {
-  return {a.x, cosine * a.y - sine * a.z, sine * a.y + cosine * a.z};
+  return {a.x, plus_product(cosine * a.y, Real(-1) * sine, a.z), plus_product(sine * a.y, cosine, a.z)};
 }
 
 }  // namespace bladerow

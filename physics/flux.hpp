@@ -25,6 +25,12 @@ BLADEROW_INLINE Corners<T> corner(const Node<T>& node) {
 }
 
 template <class T>
+BLADEROW_INLINE Corners<T> plus_corner(const Corners<T>& sum, const Node<T>& node) {
+  return {plus_product(sum.momentum, node.density, node.velocity), sum.velocity + node.velocity,
+          sum.pressure + node.pressure, sum.enthalpy + node.enthalpy, sum.density + node.density};
+}
+
+template <class T>
 struct Face {
   Vector3<T> area;
   T open = T(1);    ///< 0 on a wall
@@ -42,14 +48,15 @@ BLADEROW_INLINE Conserved<T> face_flux(const Corners<T>& all, const Face<T>& fac
   if constexpr (Moving) flow = flow - all.density * face.sweep;
   T pressure = all.pressure;
   if constexpr (Recoils) {
-    pressure = pressure + face.recoil * (T(1) - face.open) * flow * inverse_root(dot(face.area, face.area));
+    pressure = plus_product(pressure, face.recoil * (T(1) - face.open) * flow,
+                            inverse_root(dot(face.area, face.area)));
   }
   pressure = share * pressure;
   const T mass = share * face.open * flow;
   const T carried = T(mean) * mass;
   T energy = carried * all.enthalpy;
   if constexpr (Moving) energy = energy + pressure * face.sweep;
-  return {mass, carried * all.velocity + pressure * face.area, energy};
+  return {mass, plus_product(pressure * face.area, carried, all.velocity), energy};
 }
 
 /// The flux of one state along +x, per unit area.

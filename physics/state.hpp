@@ -60,7 +60,8 @@ BLADEROW_INLINE Node<T> to_node(const Gas<Real>& gas, const Conserved<T>& state)
   const T density = T(1) + state.mass;
   const T volume = inverse(density);
   const Vector3<T> velocity = volume * state.momentum;
-  const T pressure = T(gas.gamma - 1) * (state.energy - T(0.5F) * dot(velocity, state.momentum)) + state.mass;
+  const T internal = plus_product(state.energy, T(-0.5F), dot(velocity, state.momentum));
+  const T pressure = plus_product(state.mass, T(gas.gamma - 1), internal);
   return {velocity, pressure, (state.energy + pressure) * volume, density};
 }
 
