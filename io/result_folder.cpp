@@ -78,9 +78,18 @@ void keep_as_previous(const fs::path& folder, const Names& names) {
   replace_result(previous, result_in(previous.folder()));
 }
 
+/// A sweep of the same case has the same default folder, and until a run comes the report there is its own.
+void move_sweep_page_aside(const fs::path& folder) {
+  using namespace result_file;
+  std::error_code ignored;
+  if (fs::exists(folder / sweep_table, ignored) && !fs::exists(folder / summary, ignored))
+    fs::rename(folder / report, folder / sweep_report, ignored);
+}
+
 bool commit_keeping_better(StagedFiles& staged, bool converged) {
   staged.flush();
   const fs::path& folder = staged.folder();
+  move_sweep_page_aside(folder);
   const Names old = result_in(folder);
   const bool loses_flow = among(old, result_file::solution) && !among(staged.names(), result_file::solution);
   const bool keep = !old.empty() && (!converged || loses_flow) && holds_converged(folder);

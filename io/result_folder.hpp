@@ -24,6 +24,8 @@ inline constexpr const char* streamlines = "streamlines.vtp";
 inline constexpr const char* checkpoint = "checkpoint.cgns";
 inline constexpr const char* diverged = "diverged.cgns";
 inline constexpr const char* mesh = "mesh.cgns";
+inline constexpr const char* sweep_table = "sweep.csv";
+inline constexpr const char* sweep_report = "sweep.html";
 
 /// "isosurface-lambda2.vtp" for the first surface of that field, "isosurface-lambda2-2.vtp" for the second.
 std::string isosurface(std::string_view field, int number);
@@ -31,7 +33,7 @@ std::string isosurface(std::string_view field, int number);
 
 /// Commits the staged files as the folder's result, and removes what is left of the one before. If that one
 /// had converged, and the new one has not or has no solution.cgns to replace its own, it is first kept in
-/// previous/: then the answer is true. Files that no run writes are never touched.
+/// previous/: then the answer is true. A sweep's report becomes sweep.html. Other files are never touched.
 bool commit_result(StagedFiles& staged, bool converged);
 
 /// The same for a panel solution, which ranks as unconverged and leaves any checkpoint alone.

@@ -141,9 +141,9 @@ Command compare_command() {
       .most_operands = 2,
       .summary = "compare two backends on a case, or two stored results",
       .details =
-          "Takes 100 steps of a case on each of two backends, or reads two stored results, and measures the\n"
-          "largest difference in each conserved variable over its largest magnitude (momenta over the\n"
-          "largest momentum). Exits with 1 if that is above the tolerance.",
+          "Takes 100 steps of a case on each of two backends, or reads two stored results, and measures "
+          "the largest difference in each conserved variable over its largest magnitude (momenta over "
+          "the largest momentum). Exits with 1 if that is above the tolerance.",
       .options = shared_options(
           {"set", "precision", "threads", "kernels", "tile", "steps", "quiet"},
           {{"backends", "A,B", "auto,reference by default; each may give its precision, as in cpu:double"},

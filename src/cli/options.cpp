@@ -35,7 +35,7 @@ std::vector<Option> shared_options(std::initializer_list<std::string_view> names
       {"threads", "N", "CPU threads; all the cores by default"},
       {"kernels", "fused|split", "one GPU kernel for the whole step, or one for each stage"},
       {"tile", "IxJxK", "the sub-block that a GPU thread block marches through, such as 16x10x5"},
-      {"steps", "N", "take exactly N fine-mesh steps, with no coarse-mesh or 2D start-up"},
+      {"steps", "N", "take exactly N fine-mesh steps, with no coarse-mesh start-up"},
       {"stl", "", "write each row's blade as a closed STL surface, in metres"},
       {"stl-tolerance", "METRES",
        "how far its triangles may lie from the blade; 1e-4 of the chord by default"},

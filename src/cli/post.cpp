@@ -131,7 +131,7 @@ Command post_command() {
            {"passages", "N", "show this many passages, in a picture or in passages.cgns for ParaView"},
            {"isosurface", "FIELD[=LEVEL]", "extract this surface", true},
            {"no-report", "", "leave out report.html"},
-           {"set", "KEY=VALUE", "change an output key, such as output.streamline_seeds", true},
+           {"set", "KEY=VALUE", "change an output key, or a row's measured", true},
            {"backend", "auto|cuda|cpu", "where to compute vortex fields and isosurfaces; cpu by default"}}),
       .run = post};
 }

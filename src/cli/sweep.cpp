@@ -129,9 +129,9 @@ Command sweep_command() {
       .operands = "CASE --vary KEY=VALUES",
       .summary = "solve a case at many values of any of its keys",
       .details =
-          "Solves each point from a solved neighbour, several at a time, and writes a folder for each,\n"
-          "sweep.csv and a report of the curves. Several --vary give every combination. A failed point is\n"
-          "recorded and the rest go on. The same command, run again, resumes. Under mpirun the ranks share\n"
+          "Solves each point from a solved neighbour, several at a time, and writes a folder for each, "
+          "sweep.csv and a report of the curves. Several --vary give every combination. A failed point is "
+          "recorded and the rest go on. The same command, run again, resumes. Under mpirun the ranks share "
           "the points. For speed add --set output.fields=false.",
       .options = shared_options(
           {"out", "set", "backend", "precision", "threads", "kernels", "tile", "steps", "quiet"},

@@ -56,7 +56,7 @@ BackendChoice choose_backend(const BackendOptions& options) {
   BackendChoice choice{options.kind, Precision::single, "", "as asked"};
   if (options.kind == BackendKind::cuda && !gpu().usable) {
     throw InputError(
-        fmt::format("--backend cuda needs a usable GPU: {}. Use --backend cpu or auto.", gpu().name));
+        fmt::format("The backend cuda needs a usable GPU: {}. Ask for cpu or auto instead.", gpu().name));
   }
   if (options.kind == BackendKind::automatic) {
     choice.kind = gpu().usable ? BackendKind::cuda : BackendKind::cpu;

@@ -10,7 +10,7 @@ namespace bladerow {
 
 /// How a caller steers and watches a solve. Every member is optional.
 struct SolveControl {
-  /// Take exactly this many fine-mesh steps, with no coarse-mesh or 2D start-up.
+  /// Take exactly this many fine-mesh steps, with no coarse-mesh start-up.
   std::optional<long> steps;
 
   /// Start from this flow, which must have the new mesh's node counts. If its restart data fits the case,

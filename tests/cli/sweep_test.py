@@ -105,6 +105,14 @@ class Sweep(ProgramTest):
         self.assertLessEqual(run.items(), self.contents("both").items())
         self.assertIn("sweep.html", self.contents("both"))
 
+    def test_a_later_run_in_the_same_folder_keeps_the_sweeps_report(self) -> None:
+        self.sweep("both", "--vary", "mesh.nodes=[33,9],[41,13]", "--steps", "3")
+        page = self.contents("both")["report.html"]
+        for _ in range(2):
+            self.solve("both", "--steps", "2", "--set", "output.report=true")
+            self.assertEqual(self.contents("both")["sweep.html"], page)
+            self.assertNotEqual(self.contents("both")["report.html"], page)
+
     def test_ranks_share_the_points_and_fail_as_one(self) -> None:
         if "MPI" not in self.bladerow("--version") or not shutil.which("mpirun"):
             self.skipTest("no MPI")

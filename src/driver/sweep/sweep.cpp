@@ -5,6 +5,7 @@
 #include <set>
 
 #include "io/output_file.hpp"
+#include "io/result_folder.hpp"
 #include "mesh/errors.hpp"
 #include "src/driver/run_case.hpp"
 #include "src/driver/stopwatch.hpp"
@@ -161,7 +162,7 @@ class Tally {
   }
 
   void save() {
-    replace_file(outcome_.folder / "sweep.csv", sweep_csv(points_, outcome_.rows));
+    replace_file(outcome_.folder / result_file::sweep_table, sweep_csv(points_, outcome_.rows));
     unsaved_ = false;
     since_saved_ = {};
   }
@@ -219,7 +220,9 @@ SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher)
   tally.save();
   // A run of the same case has the same default folder, and keeps its own page.
   std::error_code error;
-  outcome.files = {"sweep.csv", fs::exists(folder / "summary.json", error) ? "sweep.html" : "report.html"};
+  outcome.files = {result_file::sweep_table, fs::exists(folder / result_file::summary, error)
+                                                 ? result_file::sweep_report
+                                                 : result_file::report};
   replace_file(folder / outcome.files[1], page_of_curves(first, request.points, outcome.rows));
   return outcome;
 }
