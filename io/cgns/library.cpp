@@ -1,5 +1,6 @@
 #include "io/cgns/library.hpp"
 
+#include <H5Epublic.h>
 #include <H5public.h>
 
 namespace bladerow::cgns {
@@ -15,6 +16,9 @@ std::recursive_mutex& library_mutex() {
 }  // namespace
 
 LibraryLock::LibraryLock() : lock_(library_mutex()) {}
+
+// HDF5 does not free the error messages of a thread that ends.
+LibraryLock::~LibraryLock() { H5Eclear2(H5E_DEFAULT); }
 
 std::string short_name(const Descriptor& open, const std::filesystem::path& path) {
   std::string name = "/proc/self/fd/" + std::to_string(open.number());

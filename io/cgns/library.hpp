@@ -12,6 +12,9 @@ namespace bladerow::cgns {
 class LibraryLock {
  public:
   LibraryLock();
+  ~LibraryLock();
+  LibraryLock(const LibraryLock&) = delete;
+  LibraryLock& operator=(const LibraryLock&) = delete;
 
  private:
   std::unique_lock<std::recursive_mutex> lock_;
