@@ -25,7 +25,9 @@ output: {report: false}
 """
 IN_3D = ("--set", "passage.span=30 mm", "--set", "mesh.nodes=[33,9,9]")
 ENDLESS = ("--steps", "100000000")
-RANKS = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n")
+# Open MPI leaks in plug-ins that it unloads before a suppression could name them.
+NO_LEAK_CHECK = ("-x", "ASAN_OPTIONS=detect_leaks=0")
+RANKS = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", *NO_LEAK_CHECK, "-n")
 
 
 class ProgramTest(unittest.TestCase):
