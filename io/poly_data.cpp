@@ -1,6 +1,6 @@
 #include "io/poly_data.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,7 @@
 #include "io/view_script.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace bladerow {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/cgns/solution_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,7 +1,7 @@
 #include "io/cgns/stored_file.hpp"
 
 #include <cgns_io.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cerrno>

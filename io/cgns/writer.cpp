@@ -1,7 +1,7 @@
 #include "io/cgns/writer.hpp"
 
 #include <cgnslib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,7 +1,7 @@
 #include "io/cgns/zone_layout.hpp"
 
 #include <cgnslib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

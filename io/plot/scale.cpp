@@ -1,6 +1,6 @@
 #include "io/plot/scale.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/plot/font.hpp"
 

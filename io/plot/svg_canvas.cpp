@@ -1,6 +1,6 @@
 #include "io/plot/svg_canvas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

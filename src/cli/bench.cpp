@@ -1,6 +1,7 @@
 #include "src/driver/bench/bench.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

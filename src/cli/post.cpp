@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "io/case_reader.hpp"
 #include "io/cgns/solution_reader.hpp"

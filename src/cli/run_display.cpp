@@ -1,6 +1,7 @@
 #include "src/cli/run_display.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

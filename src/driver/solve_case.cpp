@@ -1,6 +1,7 @@
 #include "src/driver/solve_case.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <omp.h>
 #include <unistd.h>
 

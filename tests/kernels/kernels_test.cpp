@@ -1,5 +1,6 @@
 // The GPU's kernels, run on the CPU under the shim, against the reference path.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <random>

@@ -1,6 +1,6 @@
 #include <cgns_io.h>
 #include <cgnslib.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <cstring>

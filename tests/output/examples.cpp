@@ -1,6 +1,6 @@
 #include "tests/output/examples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "src/driver/split/run_split.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/errors.hpp"
 #include "src/driver/restart.hpp"

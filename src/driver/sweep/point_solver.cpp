@@ -1,6 +1,7 @@
 #include "src/driver/sweep/point_solver.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <zlib.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "src/post/report/field_plots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/errors.hpp"
 #include "src/post/report/views.hpp"

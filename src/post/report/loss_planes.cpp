@@ -1,6 +1,6 @@
 #include "src/post/report/loss_planes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/post/averages.hpp"
 #include "src/post/locator.hpp"

@@ -1,6 +1,6 @@
 #include "src/post/report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "src/post/averages.hpp"
 #include "src/post/figures.hpp"

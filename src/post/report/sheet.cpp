@@ -1,6 +1,6 @@
 #include "src/post/report/sheet.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

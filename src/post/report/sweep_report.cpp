@@ -1,6 +1,6 @@
 #include "src/post/report/sweep_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "src/post/report/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <set>

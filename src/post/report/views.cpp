@@ -1,6 +1,6 @@
 #include "src/post/report/views.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "mesh/metrics.hpp"
 #include "src/post/locator.hpp"

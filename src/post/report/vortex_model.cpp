@@ -1,6 +1,6 @@
 #include "src/post/report/vortex_model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 
