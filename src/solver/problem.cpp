@@ -1,5 +1,7 @@
 #include "src/solver/problem.hpp"
 
+#include <algorithm>
+
 #include "src/solver/inlet_lines.hpp"
 
 namespace bladerow {

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <future>
 
 #include "src/driver/library/bladerow.hpp"

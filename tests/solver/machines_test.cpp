@@ -1,4 +1,6 @@
 // Annular and rotating rows, and stages.
+#include <algorithm>
+
 #include "src/post/figures.hpp"
 #include "tests/solver/probes.hpp"
 
