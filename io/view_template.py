@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from paraview import simple
+from paraview import servermanager, simple
 
 RESULT: dict[str, Any] = {}  # filled in by bladerow
 
@@ -54,7 +54,10 @@ def show(source: Any, view: Any, field: str = "", title: str = "") -> Any:
         return display
     simple.ColorBy(display, ("POINTS", field))
     colours = simple.GetColorTransferFunction(field)
-    colours.ApplyPreset("Inferno (matplotlib)" if "loss" in field else "Viridis (matplotlib)", True)
+    preset = "Inferno" if "loss" in field else "Viridis"
+    if not servermanager.vtkSMTransferFunctionPresets.GetInstance().HasPreset(preset):
+        preset += " (matplotlib)"  # its name before ParaView 6.1
+    colours.ApplyPreset(preset, True)
     display.RescaleTransferFunctionToDataRange(True, False)
     display.SetScalarBarVisibility(view, True)
     bar = simple.GetScalarBar(colours, view)
