@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 # Each folder of *_test.cpp files is one program, test_<folder>. It links the library that the folder is
 # named after, or else the driver and so everything.
 file(GLOB test_files CONFIGURE_DEPENDS */*_test.cpp)
@@ -14,6 +12,7 @@ list(REMOVE_DUPLICATES areas)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC bladerow_options GTest::gtest GTest::gmock)
+target_include_directories(test_support SYSTEM PUBLIC ${RAPIDCHECK_INCLUDE_DIR})
 
 foreach(area ${areas})
   file(GLOB sources CONFIGURE_DEPENDS ${area}/*.cpp)
@@ -33,15 +32,15 @@ add_library(fuzzers OBJECT ${fuzzers})
 target_link_libraries(fuzzers PRIVATE bladerow_options)
 
 # The tests of the whole program run it as a user would.
-find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
-if(Python3_FOUND)
-  file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
-  foreach(script ${scripts})
-    cmake_path(GET script STEM module)
-    string(REPLACE _test "" name cli_${module})
-    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
-             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-    set_tests_properties(${name} PROPERTIES
-      ENVIRONMENT "BLADEROW=$<TARGET_FILE:bladerow>;BLADEROW_SANITIZE=${BLADEROW_SANITIZE}")
-  endforeach()
-endif()
+file(GLOB scripts CONFIGURE_DEPENDS cli/*_test.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM module)
+  string(REPLACE _test "" name cli_${module})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "BLADEROW=$<TARGET_FILE:bladerow>;BLADEROW_SANITIZE=${BLADEROW_SANITIZE}")
+endforeach()
+
+# The longest start first when several run at once.
+set_tests_properties(solver kernels cli_ranks cli_cases PROPERTIES COST 100)

@@ -43,11 +43,7 @@ configure() {
   local generator=()
   if [[ ! -f $build/CMakeCache.txt ]] && command -v ninja >/dev/null; then generator=(-G Ninja); fi
   cmake -S "$root" -B "$build" "${generator[@]}" --log-level=WARNING "$@"
-  if built_with CUDA; then
-    echo "Building the CPU and CUDA backends."
-  else
-    echo "Building the CPU backends only: the CUDA backend needs NVIDIA's CUDA Toolkit 12 or later."
-  fi
+  sed -n 's/^BLADEROW_CUDA_NOTE:INTERNAL=//p' "$build/CMakeCache.txt"
 }
 
 build_target() { cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$1"; }

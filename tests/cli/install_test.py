@@ -15,6 +15,10 @@ TINY = ("--set", "mesh.nodes=[49,13]")
 
 @unittest.skipIf(os.environ.get("BLADEROW_SANITIZE") == "ON", "a sanitized build is not for installing")
 class Install(ProgramTest):
+    def setUp(self) -> None:
+        super().setUp()
+        os.environ["BLADEROW_PACK_AS_BUILT"] = "1"  # other tests are using the build
+
     def assert_solves_an_example(self, program: str) -> None:
         self.finish(self.start(program, "init", "transonic_turbine"))
         self.finish(self.start(program, "run", "transonic_turbine.yaml", *TINY))
@@ -42,6 +46,8 @@ class Install(ProgramTest):
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps") and shutil.which("file"), "no Debian packaging tools")
     def test_the_debian_package_solves_an_example(self) -> None:
+        if not re.search(r"libcgns\S* => (/usr)?/lib/", self.finish(self.start("ldd", PROGRAM))):
+            self.skipTest("a Debian package needs a build on Debian's libraries")
         self.finish(self.start("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder))
         (package,) = self.folder.glob("bladerow_*.deb")
         self.assertIn("libcgns", self.finish(self.start("dpkg-deb", "--field", package, "Depends")))

@@ -21,6 +21,10 @@ install(FILES tools/package/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs tools/package/licenses TYPE DOC)
 
+if(BLADEROW_CUDA)
+  set(CPACK_BLADEROW_BUILD ${PROJECT_BINARY_DIR})
+  set(CPACK_INSTALL_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/all_cards.cmake)
+endif()
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The bladerow project" CACHE STRING "The Maintainer field of the Debian package")
