@@ -1,18 +1,13 @@
 """The bench command's tables and JSON, and the page that is made from them. No time is judged."""
 
+import importlib.util
 import json
 import os
-import shutil
-import subprocess
 import sys
 
 from program import SOURCE, ProgramTest
 
 PAGE_TOOL = SOURCE / "tools/bench_page.py"
-
-
-def has_matplotlib(python: str) -> bool:
-    return subprocess.run([python, "-c", "import matplotlib"], capture_output=True).returncode == 0
 
 
 class Bench(ProgramTest):
@@ -53,12 +48,9 @@ class Bench(ProgramTest):
         self.assertTrue(report["parts"]["ceilings"]["rows"])
 
     def test_the_page(self) -> None:
-        tools = (
-            (python, PAGE_TOOL) for python in (sys.executable, shutil.which("/usr/bin/python3")) if python
-        )
-        tool = next((words for words in tools if has_matplotlib(words[0])), None)
-        if tool is None:
+        if importlib.util.find_spec("matplotlib") is None:
             self.skipTest("no matplotlib")
+        tool = (sys.executable, "-B", PAGE_TOOL)
         self.bladerow("bench", "--quick", "--only", "step", "--only", "cpu", "--json", "bench.json")
         self.assertIn("--quick", self.finish(self.start(*tool, "bench.json"), 2))
         self.assertIn("vane.yaml", self.finish(self.start(*tool, "vane.yaml", "--page", "page.md"), 2))
@@ -66,14 +58,15 @@ class Bench(ProgramTest):
         report = json.loads((self.folder / "bench.json").read_text())
         report["quick"] = False
         report["hardware"]["cpu"] = "<b>|"
-        figures = {"backend": "cpu", "vectors": "AVX2", "node_step_nanoseconds": 19.96, "work_units": 1234}
-        report["parts"]["cpu"]["rows"][0] |= figures
+        figures = {"backend": "cpu", "vectors": "AVX2", "threads": 3, "solve_seconds": 1234.5}
+        report["parts"]["cpu"]["rows"][0] |= figures | {"million_node_steps_per_second": 19.96}
+        steps = [row for row in report["parts"]["step"]["rows"] if row["backend"] == "cpu"]
+        for row in steps:
+            row["million_node_steps_per_second"] = {"single": 7, "double": 4}[row["precision"]]
         (self.folder / "edited.json").write_text(json.dumps(report))
         self.finish(self.start(*tool, "bench.json", "edited.json", "--page", "page.md"))
         page = (self.folder / "page.md").read_text()
-        self.assertIn("| at most 20 | 20.0 | met |", page)
-        self.assertIn("| at most 1,000 | 1,234 | **missed** |", page)
-        self.assertIn("| at most 35 |  | no figure |", page)
-        self.assertIn("| &lt;b>\\|, 1 thread", page)
+        self.assertIn("| cpu | AVX2 | 3 | 20.0 | 1,230 |", page)
+        self.assertRegex(page, rf"\| {steps[0]['mesh']} \|[^|]*\|[^|]*\| 7 \| 4 \|")
+        self.assertIn("&lt;b>\\|, 1 thread", page)
         self.assertIn("<!-- begin converged -->\n\nNot measured.\n", page)
-        self.assertTrue((self.folder / "images/performance-floor.png").is_file())

@@ -244,6 +244,8 @@ def all_rows(parts: dict[str, Record]) -> list[Row]:
     for name, check in CHECKS.items():
         part = parts.get(name, {"skipped": "not run"})
         rows += (
-            [Row(f"`{name}`", "all", "", part["skipped"], "skipped")] if "skipped" in part else check(part)
+            [Row(f"`{name}`", "skipped", "", part["skipped"], "skipped")]
+            if "skipped" in part
+            else check(part)
         )
     return [*rows, *promise([run for part in parts.values() for run in part.get("runs", {}).values()])]

@@ -60,28 +60,19 @@ class Page:
     def summary(self, rows: list[checks.Row]) -> Iterator[str]:
         runs = {name: run for part in self.parts.values() for name, run in part.get("runs", {}).items()}
         if any(part.get("quick") for part in self.parts.values()):
-            yield "**These are trial figures from `--quick`, on meshes too coarse for the targets.**"
+            yield "**These are trial figures from `--quick`, on meshes too coarse to judge by.**"
         solved = [run for run in runs.values() if run.get("device")]
         machines = Counter(
             f"bladerow {run['version']}, `{run['backend']}` ({run['precision']}) on {run['device']}"
             for run in solved
         )
-        yield f"Targets: {tally(rows)}."
         if machines:
             yield "\n".join(f"- {count} runs: {machine}" for machine, count in sorted(machines.items()))
-        yield table(
-            ("Case", "Figure", "Target", "Measured", "Verdict"),
-            (
-                (
-                    "" if number and rows[number - 1].case == row.case else row.case,
-                    row.figure,
-                    row.target,
-                    row.measured,
-                    "**missed**" if row.verdict == "missed" else row.verdict,
-                )
-                for number, row in enumerate(rows)
-            ),
-        )
+        lines = [
+            ("" if number and rows[number - 1].case == row.case else row.case, row.figure, row.measured)
+            for number, row in enumerate(rows)
+        ]
+        yield table(("Case", "Figure", "Result"), lines)
         broken = [
             (name, "; ".join(why))
             for name, run in runs.items()
@@ -91,12 +82,15 @@ class Page:
             yield table(("Broke the promise of `converged`", "How"), broken)
 
     def exact(self, part: Record) -> Iterator[str]:
+        found = part["runs"]["vortex"].get("properties", {})
+        styles = {"error_1": ".2e", "error_2": ".2e", "error_3": ".2e", "order_12": ".2f", "order_23": ".2f"}
         lines = [
-            (test, f"`{name}`", f"{value:.3g}")
-            for test, run in part["runs"].items()
-            for name, value in run.get("properties", {}).items()
+            (walls, *(format(found[f"{walls}_{key}"], style) for key, style in styles.items()))
+            for walls in ("blades", "endwalls")
+            if f"{walls}_order_23" in found
         ]
-        yield table(("Test", "Figure", "Value"), lines) if lines else "Skipped: needs the test programs."
+        header = ("Vortex between", "Coarse", "Medium", "Fine", "Order, coarse to medium", "Medium to fine")
+        yield table(header, lines) if lines else "Skipped: needs the test programs."
 
     def sharp_turbine(self, part: Record) -> Iterator[str]:
         yield self.plot("sharp-turbine", "Surface Mach number by both methods", plots.sharp_turbine(part))
@@ -202,11 +196,6 @@ class Page:
             paragraphs = [f"Skipped: {part['skipped']}."] if "skipped" in part else writer(part)
             texts[writer.__name__] = "\n\n".join(paragraphs)
         return texts
-
-
-def tally(rows: list[checks.Row]) -> str:
-    counts = Counter(row.verdict for row in rows)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in ("met", "missed", "skipped"))
 
 
 def filled(template: Path, sections: dict[str, str]) -> str:
