@@ -1,5 +1,6 @@
 #include "mesh/fairing.hpp"
 
+#include <Eigen/SparseCholesky>
 #include <algorithm>
 #include <array>
 
@@ -12,7 +13,7 @@ namespace bladerow {
 namespace {
 
 constexpr int band = 4;
-using Row = std::array<double, band>;
+using Matrix = Eigen::SparseMatrix<double>;
 
 /// Lets the lengths grow only gradually away from a short one.
 void limit_growth(std::vector<double>& lengths, const std::vector<double>& along) {
@@ -45,35 +46,20 @@ std::vector<double> local_lengths(const Polyline& points, const std::vector<doub
   return lengths;
 }
 
-/// Solves a symmetric positive banded system, where matrix[n][d] is the entry in row n and column n + d.
-void solve_banded(std::vector<Row>& matrix, Polyline& values) {
-  const int count = static_cast<int>(values.size());
-  for (int n = 0; n < count; ++n) {
-    for (int d = 1; d < band && n + d < count; ++d) {
-      const double factor = matrix[n][d] / matrix[n][0];
-      for (int e = d; e < band; ++e) matrix[n + d][e - d] -= factor * matrix[n][e];
-      values[n + d] = values[n + d] - factor * values[n];
-    }
-  }
-  for (int n = count; n-- > 0;) {
-    for (int d = 1; d < band && n + d < count; ++d) values[n] = values[n] - matrix[n][d] * values[n + d];
-    values[n] = (1 / matrix[n][0]) * values[n];
-  }
-}
-
 /// How each point moves when smoothed over a share of the local length.
 Polyline movements(const Polyline& points, const std::vector<double>& along,
                    const std::vector<double>& lengths) {
   constexpr double share = 0.12;
   const int count = static_cast<int>(points.size());
-  std::vector<Row> matrix(count, Row{1, 0, 0, 0});
-  matrix.at(0)[0] = matrix.at(count - 1)[0] = 1e20;  // pins the ends
-  Polyline moves(count);
+  Matrix matrix(count, count);  // its upper band
+  matrix.reserve(Eigen::VectorXi::Constant(count, band));
+  for (int n = 0; n < count; ++n) matrix.insert(n, n) = n == 0 || n == count - 1 ? 1e20 : 1;  // pins the ends
+  Eigen::MatrixX2d pulls = Eigen::MatrixX2d::Zero(count, 2);
   for (int n = 0; n + band <= count; ++n) {
     const double step = (along[n + 3] - along[n]) / 3;
     // The limit keeps the system well conditioned where points crowd.
     const double length = std::min(share * (lengths[n + 1] + lengths[n + 2]) / 2, 20 * step);
-    Row weights{};
+    std::array<double, band> weights{};
     Vec2 difference;
     for (int a = 0; a < band; ++a) {
       weights[a] = 6;
@@ -81,11 +67,14 @@ Polyline movements(const Polyline& points, const std::vector<double>& along,
       difference = difference + weights[a] * (points[n + a] - points[n]);
     }
     for (int a = 0; a < band; ++a) {
-      for (int b = a; b < band; ++b) matrix[n + a][b - a] += weights[a] * weights[b];
-      moves[n + a] = moves[n + a] - weights[a] * difference;
+      for (int b = a; b < band; ++b) matrix.coeffRef(n + a, n + b) += weights[a] * weights[b];
+      pulls.row(n + a) -= weights[a] * Eigen::RowVector2d(difference.x, difference.y);
     }
   }
-  solve_banded(matrix, moves);
+  const Eigen::MatrixX2d solved =
+      Eigen::SimplicialLDLT<Matrix, Eigen::Upper, Eigen::NaturalOrdering<int>>(matrix).solve(pulls);
+  Polyline moves(count);
+  for (int n = 0; n < count; ++n) moves[n] = {solved(n, 0), solved(n, 1)};
   return moves;
 }
 

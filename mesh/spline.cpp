@@ -1,6 +1,7 @@
 #include "mesh/spline.hpp"
 
 #include <algorithm>
+#include <boost/math/tools/roots.hpp>
 #include <utility>
 
 namespace bladerow {
@@ -64,6 +65,23 @@ double Spline::operator()(double x) const {
   const double t = (x - knots_[n].x) / step.x;
   const double bulge = (1 - t) * (slopes_[n] * step.x - step.y) - t * (slopes_[n + 1] * step.x - step.y);
   return knots_[n].y + t * (step.y + (1 - t) * bulge);
+}
+
+std::pair<double, double> bisect(const std::function<bool(double)>& holds, double from, double to,
+                                 int halvings) {
+  const auto side = [&](double at) { return at == to || (at != from && holds(at)) ? 1.0 : -1.0; };
+  const auto [low, high] = boost::math::tools::bisect(side, std::min(from, to), std::max(from, to),
+                                                      [&](double, double) { return halvings-- == 0; });
+  return from < to ? std::pair(low, high) : std::pair(high, low);
+}
+
+double find_root(const std::function<double(double)>& function, double low, double high, int halvings) {
+  const double at_low = function(low);
+  const double at_high = function(high);
+  if ((at_low > 0) == (at_high > 0)) return std::abs(at_low) < std::abs(at_high) ? low : high;
+  const auto [before, after] =
+      bisect([&](double at) { return (function(at) > 0) == (at_high > 0); }, low, high, halvings);
+  return (before + after) / 2;
 }
 
 }  // namespace bladerow

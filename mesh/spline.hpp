@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "mesh/vector.hpp"
@@ -28,17 +29,12 @@ class Spline {
   std::vector<double> slopes_;
 };
 
+/// Narrows down where a condition starts to hold, on the way from a place where it does not to one where it
+/// does. Returns the last two such places, in that order.
+std::pair<double, double> bisect(const std::function<bool(double)>& holds, double from, double to,
+                                 int halvings);
+
 /// Where a monotonic function passes through zero, or else the end at which it comes nearest.
-template <class Function>
-double find_root(const Function& function, double low, double high, int halvings = 48) {
-  const double at_low = function(low);
-  const double at_high = function(high);
-  if ((at_low > 0) == (at_high > 0)) return std::abs(at_low) < std::abs(at_high) ? low : high;
-  for (int n = 0; n < halvings; ++n) {
-    const double middle = (low + high) / 2;
-    ((function(middle) > 0) == (at_low > 0) ? low : high) = middle;
-  }
-  return (low + high) / 2;
-}
+double find_root(const std::function<double(double)>& function, double low, double high, int halvings = 48);
 
 }  // namespace bladerow

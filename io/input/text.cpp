@@ -3,67 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 #include <numeric>
-
-#include "mesh/errors.hpp"
 
 namespace bladerow::input {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
-unsigned byte_at(std::string_view bytes, std::size_t at) {
-  return at < bytes.size() ? static_cast<unsigned char>(bytes[at]) : 0;
-}
-
-void append_utf8(std::string& text, unsigned code) {
-  const int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  constexpr std::array<unsigned, 4> lead = {0, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(lead[tail] | code >> 6 * tail);
-  for (int n = tail - 1; n >= 0; --n) text += static_cast<char>(0x80 | (code >> 6 * n & 0x3F));
-}
-
-/// The length of the valid UTF-8 sequence that starts here, or 0.
-std::size_t sequence_length(std::string_view bytes, std::size_t at) {
-  const unsigned lead = byte_at(bytes, at);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = 2 + (lead >= 0xE0) + (lead >= 0xF0);
-  unsigned code = lead & 0x7FU >> length;
-  for (std::size_t n = 1; n < length; ++n) {
-    if ((byte_at(bytes, at + n) & 0xC0) != 0x80) return 0;
-    code = code << 6 | (byte_at(bytes, at + n) & 0x3F);
-  }
-  constexpr std::array<unsigned, 5> least = {0, 0, 0x80, 0x800, 0x10000};
-  return code >= least[length] && code <= 0x10FFFF && (code & 0x1FF800) != 0xD800 ? length : 0;
-}
-
-std::string from_utf16(std::string_view bytes, bool little_endian) {
-  const auto unit = [&](std::size_t at) {
-    return byte_at(bytes, at + little_endian) << 8 | byte_at(bytes, at + !little_endian);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    unsigned code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at) & 0x3FF));
-    }
-    append_utf8(text, (code & 0x1FF800) == 0xD800 ? 0xFFFD : code);
-  }
-  return text;
-}
-
-std::string any_encoding_as_utf8(std::string_view bytes) {
-  const unsigned first = byte_at(bytes, 0);
-  const unsigned second = byte_at(bytes, 1);
-  if (bytes.size() >= 2) {
-    if ((first == 0xFF && second == 0xFE) || (first != 0 && second == 0)) return from_utf16(bytes, true);
-    if ((first == 0xFE && second == 0xFF) || (first == 0 && second != 0)) return from_utf16(bytes, false);
-  }
-  return as_utf8(bytes);
-}
 
 /// Insertions, deletions, changes and swaps of neighbours each count one.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -84,89 +29,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::string decode_text(std::string_view bytes, const std::string& name) {
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-    throw InputError(name + " is a spreadsheet or an archive, not text. Save the sheet as CSV.");
-  }
-  const std::string whole = any_encoding_as_utf8(bytes);
-  std::string_view rest = whole;
-  while (rest.ends_with('\x1A') || rest.ends_with('\0')) rest.remove_suffix(1);  // DOS end of file, padding
-
-  std::string text;
-  text.reserve(rest.size());
-  while (!rest.empty()) {
-    const char c = rest.front();
-    if (rest.starts_with(byte_order_mark)) {  // files joined end to end have one each
-      rest.remove_prefix(byte_order_mark.size());
-      continue;
-    }
-    rest.remove_prefix(1);
-    if (c == '\r') {
-      if (!rest.starts_with('\n') && !rest.starts_with("\r\n")) text += '\n';
-    } else if (c == '\f' || c == '\v') {
-      text += ' ';
-    } else if (is_control(c) && c != '\n' && c != '\t') {
-      throw InputError(fmt::format("{}:{}: the byte 0x{:02X} is not text. Save the file as plain text.", name,
-                                   std::count(text.begin(), text.end(), '\n') + 1, static_cast<int>(c)));
-    } else {
-      text += c;
-    }
-  }
-  return text;
-}
-
-std::string as_utf8(std::string_view bytes) {
-  constexpr std::u16string_view windows_1252 = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-  std::string text;
-  text.reserve(bytes.size());
-  for (std::size_t at = 0; at < bytes.size();) {
-    if (const std::size_t length = sequence_length(bytes, at); length > 0) {
-      text += bytes.substr(at, length);
-      at += length;
-    } else {
-      const unsigned code = byte_at(bytes, at++);
-      append_utf8(text, code < 0xA0 ? windows_1252[code - 0x80] : code);
-    }
-  }
-  return text;
-}
-
-std::string with_plain_signs(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> signs = {{{"\u2212", "-"},
-                                                                                   {"\u2013", "-"},
-                                                                                   {"\u00A0", " "},
-                                                                                   {"\u202F", " "},
-                                                                                   {"\u2009", " "},
-                                                                                   {"\u200B", ""},
-                                                                                   {"\u3000", " "}}};
-  std::string plain;
-  plain.reserve(text.size());
-  while (!text.empty()) {
-    if (byte_at(text, 0) == 0xEF && sequence_length(text, 0) == 3) {
-      const unsigned code = 0xF000 | (byte_at(text, 1) & 0x3F) << 6 | (byte_at(text, 2) & 0x3F);
-      if (code >= 0xFF01 && code <= 0xFF5E) {  // the full-width forms of ASCII, in its order
-        plain += static_cast<char>(code - 0xFF01 + '!');
-        text.remove_prefix(3);
-        continue;
-      }
-    }
-    std::pair<std::string_view, std::string_view> change = {text.substr(0, 1), text.substr(0, 1)};
-    if (byte_at(text, 0) >= 0x80) {
-      for (const auto& sign : signs) {
-        if (text.starts_with(sign.first)) change = sign;
-      }
-    }
-    plain += change.second;
-    text.remove_prefix(change.first.size());
-  }
-  return plain;
-}
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
+std::string_view trimmed(std::string_view text) { return boost::trim_copy_if(text, is_blank); }
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -178,16 +41,12 @@ std::string lower_case(std::string_view text) {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find(separator);
-    parts.push_back(text.substr(0, end));
-  }
-  return parts;
+  return boost::split(parts, text, [=](char c) { return c == separator; });
 }
 
 std::string excerpt(std::string_view text) {
   std::size_t length = std::min<std::size_t>(text.size(), 60);
-  while (length > 0 && (byte_at(text, length) & 0xC0) == 0x80) --length;
+  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
   std::string part = as_utf8(text.substr(0, length));
   std::replace_if(part.begin(), part.end(), is_control, ' ');
   return length < text.size() ? part + "..." : part;
@@ -222,9 +81,10 @@ std::string nearest(std::string_view word, const std::vector<std::string>& choic
   return best;
 }
 
-std::string suggestion(std::string_view word, const std::vector<std::string>& choices) {
+std::string suggestion(std::string_view word, const std::vector<std::string>& choices,
+                       std::string_view quote) {
   const std::string best = nearest(word, choices);
-  return best.empty() ? "" : fmt::format(" Did you mean {}?", shown(best));
+  return best.empty() ? "" : fmt::format(" Did you mean {0}{1}{0}?", quote, excerpt(best));
 }
 
 }  // namespace bladerow::input

@@ -14,8 +14,11 @@ std::string read_text_file(const std::filesystem::path& file);
 /// Throws InputError, starting with `name`, for what is not text.
 std::string decode_text(std::string_view bytes, const std::string& name);
 
-/// Keeps what is valid UTF-8, and takes any other byte as Windows-1252.
+/// A file name or an argument, in UTF-8 or Windows-1252, as UTF-8.
 std::string as_utf8(std::string_view bytes);
+
+/// Of UTF-8, where a broken sequence gives U+FFFD.
+std::u32string code_points(std::string_view text);
 
 /// Typographic minus signs and spaces, and full-width characters, as their ASCII forms.
 std::string with_plain_signs(std::string_view text);
@@ -41,6 +44,7 @@ std::string listed(const std::vector<std::string>& words, std::string_view last_
 std::string nearest(std::string_view word, const std::vector<std::string>& choices);
 
 /// " Did you mean 'x'?" for that choice; empty if none is close.
-std::string suggestion(std::string_view word, const std::vector<std::string>& choices);
+std::string suggestion(std::string_view word, const std::vector<std::string>& choices,
+                       std::string_view quote = "'");
 
 }  // namespace bladerow::input

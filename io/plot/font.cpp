@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/input/text.hpp"
 #include "io/plot/assets.hpp"
-#include "io/plot/html.hpp"
 
 namespace bladerow::plot {
 namespace {
@@ -34,7 +34,7 @@ int advance(char32_t point) {
 
 double text_width(std::string_view text, double size) {
   double width = 0;
-  for (const char32_t point : code_points(text)) width += advance(point);
+  for (const char32_t point : input::code_points(text)) width += advance(point);
   return width * scale_for(size);
 }
 
@@ -44,7 +44,7 @@ Lettering letter(std::string_view text, double size) {
   line.cover.resize(static_cast<std::size_t>(line.width) * line.height);
   const float scale = scale_for(size);
   float pen = 0;
-  for (const char32_t point : code_points(text)) {
+  for (const char32_t point : input::code_points(text)) {
     int width = 0;
     int height = 0;
     int left = 0;

@@ -2,72 +2,38 @@
 
 #include <fmt/format.h>
 
-#include <bit>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <cstdint>
 
+#include "io/input/text.hpp"
 #include "io/plot/assets.hpp"
 
 namespace bladerow::plot {
 
-std::u32string code_points(std::string_view text) {
-  constexpr char32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-  std::u32string points;
-  for (std::size_t at = 0; at < text.size();) {
-    const auto lead = static_cast<unsigned char>(text[at++]);
-    const int length = std::countl_one(lead);
-    bool sound = length != 1 && length <= 4;
-    char32_t point = lead & (0x7fU >> length);
-    for (int more = 1; sound && more < length; ++more) {
-      sound = at < text.size() && (text[at] & 0xc0) == 0x80;
-      if (sound) point = point << 6 | (text[at++] & 0x3f);
-    }
-    sound = sound && point >= least_of_length[length] && point <= 0x10ffff && (point >> 11) != 0x1b;
+std::string escape(std::string_view text) {
+  constexpr std::u32string_view markup = U"&<>\"";
+  constexpr const char* entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
+  std::string safe;
+  for (const char32_t point : input::code_points(text)) {
     const bool control =
         (point < ' ' && point != '\n' && point != '\r' && point != '\t') || (point >= 0x7f && point < 0xa0);
-    points += sound && !control ? point : U'\ufffd';
-  }
-  return points;
-}
-
-std::string escape(std::string_view text) {
-  std::string safe;
-  for (const char32_t point : code_points(text)) {
-    switch (point) {
-      case '&':
-        safe += "&amp;";
-        break;
-      case '<':
-        safe += "&lt;";
-        break;
-      case '>':
-        safe += "&gt;";
-        break;
-      case '"':
-        safe += "&quot;";
-        break;
-      default:
-        if (point < 0x80 && point != '\'') {
-          safe += static_cast<char>(point);
-        } else {
-          safe += fmt::format("&#{};", static_cast<std::uint32_t>(point));
-        }
+    if (const std::size_t n = markup.find(point); n != markup.npos) {
+      safe += entities[n];
+    } else if (control || point >= 0x80 || point == '\'') {
+      safe += fmt::format("&#{};", static_cast<std::uint32_t>(control ? U'\ufffd' : point));
+    } else {
+      safe += static_cast<char>(point);
     }
   }
   return safe;
 }
 
 std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  text.reserve(bytes.size() / 3 * 4 + 4);
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t n = 0; n < group.size(); ++n)
-      bits |= static_cast<std::uint8_t>(group[n]) << (16 - 8 * n);
-    for (std::size_t n = 0; n < 4; ++n) text += n <= group.size() ? digits[bits >> (18 - 6 * n) & 63] : '=';
-  }
-  return text;
+  using namespace boost::archive::iterators;
+  using Digits = base64_from_binary<transform_width<const char*, 6, 8>>;
+  return std::string(Digits(bytes.data()), Digits(bytes.data() + bytes.size()))
+      .append((3 - bytes.size() % 3) % 3, '=');
 }
 
 Html Html::trusted(std::string markup) {

@@ -6,9 +6,6 @@
 
 namespace bladerow::plot {
 
-/// Decodes UTF-8. Broken sequences, and control characters other than tabs and line ends, become U+FFFD.
-std::u32string code_points(std::string_view text);
-
 /// Makes any bytes safe as the text of an element or of a quoted attribute, in HTML or SVG.
 std::string escape(std::string_view text);
 

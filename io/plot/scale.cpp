@@ -1,24 +1,11 @@
 #include "io/plot/scale.hpp"
 
-#include <fmt/format.h>
-
 #include "io/plot/font.hpp"
 
 namespace bladerow::plot {
 namespace {
 
 constexpr double bar_thickness = 14;
-
-int exponent_of(double value) {
-  return value == 0 ? 0 : static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9));
-}
-
-std::string power_of_ten(int exponent) {
-  constexpr const char* raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-  std::string text = exponent < 0 ? "10⁻" : "10";
-  for (const char digit : std::to_string(std::abs(exponent))) text += raised[digit - '0'];
-  return text;
-}
 
 Ticks bar_ticks(const ColourScale& scale, double height) {
   double step = round_step(scale.range.size() * 30 / std::max(height, 90.0));
@@ -46,19 +33,6 @@ double round_step(double least) {
   return 10 * decade;
 }
 
-std::string fixed(double value, int decimals) {
-  if (!std::isfinite(value)) return "–";
-  const std::string digits = fmt::format("{:.{}f}", std::abs(value), std::max(decimals, 0));
-  return value < 0 && digits.find_first_not_of("0.") != std::string::npos ? "−" + digits : digits;
-}
-
-std::string significant(double value, int figures) {
-  if (!std::isfinite(value) || value == 0) return fixed(value, 0);
-  const int exponent = exponent_of(value);
-  if (exponent > -5 && exponent < 6) return fixed(value, figures - 1 - exponent);
-  return fixed(value / std::pow(10.0, exponent), figures - 1) + "×" + power_of_ten(exponent);
-}
-
 double Ticks::widest_label() const {
   double widest = 0;
   for (const std::string& label : labels) widest = std::max(widest, text_width(label, tick_text_size));
@@ -74,7 +48,7 @@ Ticks ticks_every(Range range, double step) {
   for (int n = 0; n < 100 && first + n <= range.high / step + 1e-6; ++n) {
     ticks.values.push_back((first + n) * step);
     ticks.labels.push_back(
-        fixed(ticks.values.back() / std::pow(10.0, left_out), left_out - exponent_of(step)));
+        fixed(ticks.values.back() / std::pow(10.0, left_out), left_out - exponent_of(step), Signs::typeset));
   }
   return ticks;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "io/number_text.hpp"
 #include "io/plot/canvas.hpp"
 
 namespace bladerow::plot {
@@ -33,12 +34,6 @@ Range opened(Range range);
 
 /// The least of 1, 2 and 5 times a power of ten that is at least this.
 double round_step(double least);
-
-/// With a true minus sign, and none on zero.
-std::string fixed(double value, int decimals);
-
-/// To a number of significant figures, with no exponent unless it is very large or small. A dash for NaN.
-std::string significant(double value, int figures);
 
 struct Ticks {
   std::vector<double> values;

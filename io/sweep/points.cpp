@@ -151,7 +151,8 @@ SweepPoints parse_variation(const std::string& text) {
     throw InputError(place + ": write KEY=FIRST:LAST:COUNT or KEY=A,B,C, as in inlet.flow_angle=20:40:5");
   }
   SweepPoints points{{key}, {}};
-  for (const std::string& item : outer_parts(input::with_plain_signs(text.substr(sign + 1)), ',')) {
+  const std::string list = input::with_plain_signs(input::as_utf8(text.substr(sign + 1)));
+  for (const std::string& item : outer_parts(list, ',')) {
     if (item.empty()) throw InputError(place + ": one of the values is empty.");
     const std::vector<std::string> parts = outer_parts(item, ':');
     for (const std::string& value : parts.size() == 1 ? parts : range_values(parts, place)) {

@@ -2,79 +2,85 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <boost/program_options/variables_map.hpp>
 #include <charconv>
 #include <cmath>
+#include <sstream>
 
+#include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/command.hpp"
-#include "src/cli/help.hpp"
+#include "src/cli/console.hpp"
 
 namespace bladerow::cli {
 namespace {
 
 namespace po = boost::program_options;
+using Words = std::vector<std::string>;
 
 template <class Number>
-std::optional<Number> whole_text_as(const std::string& text) {
+std::optional<Number> whole_text_as(std::string_view text) {
   Number value{};
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
-std::vector<po::option> tokens(const Command& command, const std::vector<std::string>& words) {
-  po::options_description known;
-  std::vector<std::string> names;
-  for (const Option& option : command.options) {
-    names.push_back("--" + option.name);
-    if (option.value.empty()) {
-      known.add_options()(option.name.c_str(), "");
-    } else {
-      known.add_options()(option.name.c_str(), new po::untyped_value(), "");
-    }
-  }
-  // An abbreviation that works today would break when an option is added.
-  const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
-  try {
-    return po::command_line_parser(words).options(known).style(style).run().options;
-  } catch (const po::unknown_option& error) {
-    const std::string name = split(error.get_option_name(), '=').front();
-    throw InputError(fmt::format("{0} has no option {1}.{2} See 'bladerow {0} --help'.", command.name, name,
-                                 did_you_mean(name, names)));
-  } catch (const po::error& error) {
-    throw InputError(fmt::format("{}. See 'bladerow {} --help'.", error.what(), command.name));
-  }
-}
-
 void check_value(const Option& option, const std::string& value) {
-  if (option.value.empty()) return;
   if (value.empty() || value.starts_with("--")) {
     throw InputError(fmt::format("--{0} needs a value: --{0} {1}", option.name, option.value));
   }
-  const std::vector<std::string> choices = split(option.value, '|');
+  const auto choices = input::split(option.value, '|');
   if (choices.size() > 1 && std::ranges::find(choices, value) == choices.end()) {
     throw InputError(
         fmt::format("--{} cannot be '{}'. Choose one of: {}.", option.name, value, fmt::join(choices, ", ")));
   }
 }
 
-}  // namespace
-
-std::vector<std::string> split(const std::string& text, char separator) {
-  std::vector<std::string> parts(1);
-  for (const char letter : text) {
-    if (letter == separator) {
-      parts.emplace_back();
+/// The options' help, and how each puts its values into `found` when it is given.
+po::options_description describe(const Command& command, Arguments& found) {
+  po::options_description all("Options", 100);
+  for (const Option& option : command.options) {
+    const auto take = [&](const std::string& value) {
+      if (!option.value.empty()) check_value(option, value);
+      found.options[option.name].push_back(value);
+    };
+    const auto add = [&](auto* value, const std::string& help) {
+      all.add_options()(option.name.c_str(), value->value_name(option.value), help.c_str());
+    };
+    if (option.repeatable) {
+      add(po::value<Words>()->notifier([=](const Words& values) { std::ranges::for_each(values, take); }),
+          option.help + "; repeatable");
+    } else if (option.value.empty()) {
+      add(po::value<std::string>()->zero_tokens()->implicit_value("", "")->notifier(take), option.help);
     } else {
-      parts.back() += letter;
+      add(po::value<std::string>()->notifier(take), option.help);
     }
   }
-  return parts;
+  all.add_options()("help", "show this");
+  return all;
 }
 
-long parse_integer(const std::string& option, const std::string& text, long least, long most) {
+std::string usage(const Command& command) {
+  return fmt::format("bladerow {} {}{}[OPTION]...", command.name, command.operands,
+                     command.operands.empty() ? "" : " ");
+}
+
+}  // namespace
+
+std::string command_help(const Command& command) {
+  Arguments unused;
+  std::ostringstream options;
+  options << describe(command, unused);
+  return fmt::format("Usage: {}\n\n{}\n\n{}", usage(command),
+                     wrapped(command.details.empty() ? command.summary : command.details),
+                     boost::trim_right_copy(options.str()));
+}
+
+long parse_integer(const std::string& option, std::string_view text, long least, long most) {
   const std::optional<long> value = whole_text_as<long>(text);
   if (!value || *value < least || *value > most) {
     throw InputError(
@@ -83,7 +89,7 @@ long parse_integer(const std::string& option, const std::string& text, long leas
   return *value;
 }
 
-double parse_real(const std::string& option, const std::string& text) {
+double parse_real(const std::string& option, std::string_view text) {
   const std::optional<double> value = whole_text_as<double>(text);
   if (!value || !std::isfinite(*value)) {
     throw InputError(fmt::format("--{} needs a number, not '{}'.", option, text));
@@ -112,18 +118,23 @@ std::optional<double> Arguments::number(const std::string& name) const {
 
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
   Arguments arguments;
-  for (const po::option& token : tokens(command, words)) {
-    const std::string value = token.value.empty() ? "" : token.value.front();
-    if (token.string_key.empty()) {
-      arguments.operands.push_back(value);
-      continue;
-    }
-    const Option& option = *std::ranges::find(command.options, token.string_key, &Option::name);
-    if (arguments.has(option.name) && !option.repeatable) {
-      throw InputError(fmt::format("--{} is given more than once.", option.name));
-    }
-    check_value(option, value);
-    arguments.options[option.name].push_back(value);
+  const po::options_description known = describe(command, arguments);
+  // An abbreviation that works today would break when an option is added.
+  const int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  try {
+    const po::parsed_options parsed = po::command_line_parser(words).options(known).style(style).run();
+    po::variables_map values;
+    po::store(parsed, values);
+    po::notify(values);
+    arguments.operands = po::collect_unrecognized(parsed.options, po::include_positional);
+  } catch (const po::unknown_option& error) {
+    Words names;
+    for (const Option& option : command.options) names.push_back("--" + option.name);
+    const std::string name(input::split(error.get_option_name(), '=').front());
+    throw InputError(fmt::format("{0} has no option {1}.{2} See 'bladerow {0} --help'.", command.name, name,
+                                 input::suggestion(name, names, "")));
+  } catch (const po::error& error) {
+    throw InputError(fmt::format("{}. See 'bladerow {} --help'.", error.what(), command.name));
   }
   if (arguments.operands.size() > command.most_operands) {
     throw InputError(

@@ -57,11 +57,12 @@ const std::vector<Command>& commands();
 /// Throws InputError for an unknown, repeated or incomplete option, or the wrong number of operands.
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
 
-/// The parts of a text between separators.
-std::vector<std::string> split(const std::string& text, char separator);
+/// The bash completion reads this and the program's help: an option or a command starts a line, after two
+/// spaces.
+std::string command_help(const Command& command);
 
 /// The whole of `text` as a number. Throws InputError, naming the option, if it is not one.
-long parse_integer(const std::string& option, const std::string& text, long least, long most);
-double parse_real(const std::string& option, const std::string& text);
+long parse_integer(const std::string& option, std::string_view text, long least, long most);
+double parse_real(const std::string& option, std::string_view text);
 
 }  // namespace bladerow::cli

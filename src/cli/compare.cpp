@@ -6,6 +6,7 @@
 
 #include "io/case_reader.hpp"
 #include "io/cgns/solution_reader.hpp"
+#include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/console.hpp"
 #include "src/cli/options.hpp"
@@ -37,15 +38,17 @@ Sides stored_sides(const Arguments& arguments) {
 
 /// The options for each of "cuda,reference" or "cpu:single,cpu:double".
 std::array<BackendOptions, 2> two_backends(const Arguments& arguments) {
-  const std::vector<std::string> names = split(arguments.text("backends").value_or("auto,reference"), ',');
+  const std::string given = arguments.text("backends").value_or("auto,reference");
+  const auto names = input::split(given, ',');
   if (names.size() != 2) throw InputError("--backends needs two names, as in --backends cuda,reference");
   std::array<BackendOptions, 2> both = {backend_options(arguments), backend_options(arguments)};
   for (std::size_t n = 0; n < 2; ++n) {
-    const std::size_t colon = names[n].find(':');
-    both[n].kind = backend_named(names[n].substr(0, colon));
+    const std::string name(names[n]);
+    const std::size_t colon = name.find(':');
+    both[n].kind = backend_named(name.substr(0, colon));
     // The reference is the yardstick, so only its own suffix lowers its precision.
     if (both[n].kind == BackendKind::reference) both[n].precision.reset();
-    if (colon != std::string::npos) both[n].precision = precision_named(names[n].substr(colon + 1));
+    if (colon != std::string::npos) both[n].precision = precision_named(name.substr(colon + 1));
     if (choose_backend(both[n]).kind != BackendKind::cuda) both[n].kernels.reset(), both[n].tile.reset();
   }
   return both;

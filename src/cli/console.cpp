@@ -120,19 +120,6 @@ void say_table(const std::vector<std::vector<std::string>>& rows, std::size_t te
   }
 }
 
-std::string fixed(double value, int decimals) {
-  if (!std::isfinite(value)) return "-";
-  const bool shows_as_zero = std::abs(value) < 0.5 * std::pow(10.0, -decimals);
-  return fmt::format("{:.{}f}", shows_as_zero ? 0.0 : value, decimals);
-}
-
-std::string significant(double value, int digits) {
-  if (!std::isfinite(value) || value == 0) return fixed(value, 0);
-  const int exponent = static_cast<int>(std::floor(std::log10(std::abs(value))));
-  if (exponent < -4 || exponent > 8) return fmt::format("{:.{}e}", value, digits - 1);
-  return fixed(value, std::max(0, digits - 1 - exponent));
-}
-
 std::string wrapped(std::string text) {
   constexpr std::size_t width = 100;
   for (std::size_t start = 0; start + width < text.size();) {

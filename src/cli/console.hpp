@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/number_text.hpp"
+
 // All that the program prints. Control characters in a user's text are shown as "?".
 namespace bladerow::cli {
 
@@ -26,10 +28,6 @@ void show_progress(std::string_view text);
 
 /// Prints aligned columns: the first `text_columns` to the left and the rest to the right.
 void say_table(const std::vector<std::vector<std::string>>& rows, std::size_t text_columns = 1);
-
-/// A figure to so many decimals, or to so many significant digits; "-" if it does not apply.
-std::string fixed(double value, int decimals);
-std::string significant(double value, int digits = 5);
 
 /// A text with its long lines broken at spaces, to suit a terminal.
 std::string wrapped(std::string text);

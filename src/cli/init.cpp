@@ -5,10 +5,10 @@
 
 #include "io/case_schema.hpp"
 #include "io/examples.hpp"
+#include "io/input/text.hpp"
 #include "io/output_file.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/console.hpp"
-#include "src/cli/help.hpp"
 #include "src/cli/options.hpp"
 
 namespace bladerow::cli {
@@ -29,7 +29,7 @@ const Example& example_named(const std::string& name) {
   std::vector<std::string> names;
   for (const Example& example : examples()) names.push_back(example.name);
   throw InputError(fmt::format("There is no example '{}'.{} The examples are {}.", name,
-                               did_you_mean(name, names), fmt::join(names, ", ")));
+                               input::suggestion(name, names, ""), fmt::join(names, ", ")));
 }
 
 /// A case with no name of its own takes its file's.

@@ -4,15 +4,39 @@
 #include <algorithm>
 #include <new>
 
+#include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/command.hpp"
 #include "src/cli/console.hpp"
-#include "src/cli/help.hpp"
 #include "src/cli/signals.hpp"
 #include "src/solver/ranks.hpp"
 
 namespace bladerow::cli {
 namespace {
+
+std::string version_text() {
+  std::string text = "bladerow " BLADEROW_VERSION "\nbackends: cpu, reference";
+#ifdef BLADEROW_HAS_CUDA
+  text += ", cuda";
+#endif
+#ifdef BLADEROW_HAS_MPI
+  text += "\nbuilt with MPI";
+#endif
+  return text;
+}
+
+std::string program_help() {
+  std::string text =
+      "bladerow solves the inviscid flow through turbomachinery blade rows.\n\n"
+      "Usage: bladerow COMMAND ...\n\nCommands:";
+  for (const Command& command : commands())
+    text += fmt::format("\n  {:<11}{}", command.name, command.summary);
+  return text +
+         "\n\nTo begin: bladerow init harrison && bladerow run harrison.yaml\n"
+         "For a command's options: bladerow COMMAND --help. For the version: bladerow --version\n\n"
+         "Exit codes: 0 done, 1 the answers differ, 2 bad input, 3 not converged or choked, 4 diverged,\n"
+         "5 the disk, memory or GPU failed, 128+n stopped by signal n.";
+}
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
@@ -22,7 +46,8 @@ const Command& command_named(const std::string& name) {
   std::vector<std::string> names;
   for (const Command& command : commands()) names.push_back(command.name);
   const bool is_case = name.ends_with(".yaml") || name.ends_with(".yml");
-  const std::string hint = is_case ? " To solve it: bladerow run " + name : did_you_mean(name, names);
+  const std::string hint =
+      is_case ? " To solve it: bladerow run " + name : input::suggestion(name, names, "");
   throw InputError(
       fmt::format("'{}' is not a command.{}\nThe commands are {}.", name, hint, fmt::join(names, ", ")));
 }

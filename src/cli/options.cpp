@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/console.hpp"
 #include "src/driver/backend_names.hpp"
@@ -14,7 +15,7 @@ namespace bladerow::cli {
 namespace {
 
 std::array<int, 3> parse_tile(const std::string& text) {
-  const std::vector<std::string> parts = split(text, 'x');
+  const auto parts = input::split(text, 'x');
   if (parts.size() != 3) {
     throw InputError(fmt::format("--tile needs three numbers such as 16x10x5, not '{}'.", text));
   }

@@ -3,6 +3,7 @@
 
 #include "io/case_reader.hpp"
 #include "io/cgns/solution_reader.hpp"
+#include "io/input/text.hpp"
 #include "io/output_file.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/console.hpp"
@@ -19,7 +20,7 @@ namespace fs = std::filesystem;
 using Files = std::map<std::string, std::string>;
 
 std::pair<double, double> parse_range(const std::string& text) {
-  const std::vector<std::string> ends = split(text, ':');
+  const auto ends = input::split(text, ':');
   if (ends.size() == 2) {
     const std::pair range{parse_real("range", ends[0]), parse_real("range", ends[1])};
     if (range.first < range.second) return range;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "mesh/spline.hpp"
 #include "src/post/averages.hpp"
 #include "src/post/figures.hpp"
 #include "src/post/locator.hpp"
@@ -89,12 +90,8 @@ class Tracer {
 
   /// Shortens a step that runs past the row's inlet or outlet, so that it ends there.
   Place advance_to_end(const Station& from, double distance) const {
-    double short_of = 0;
-    for (int halving = 0; halving < 20; ++halving) {
-      const double middle = (short_of + distance) / 2;
-      (is_past_an_end(advance(from, middle)) ? distance : short_of) = middle;
-    }
-    return advance(from, distance);
+    const auto is_past = [&](double part) { return is_past_an_end(advance(from, part)); };
+    return advance(from, bisect(is_past, 0, distance, 20).second);
   }
 
   /// Appends the stations after `here`, with the flow (1) or against it (-1).

@@ -18,7 +18,7 @@ struct IterativeSolution {
   double residual = 0;  ///< over the right side's norm
 };
 
-/// Saad and Schultz's GMRES, from zero and without restarts.
+/// Saad and Schultz's GMRES, from zero.
 IterativeSolution solve_gmres(const MatrixProduct& multiply, const std::vector<double>& right,
                               double tolerance);
 

@@ -17,7 +17,7 @@ TEST(Markup, EscapesAnyBytesToPlainAscii) {
   EXPECT_EQ(escape("<a b='c' d=\"e\">&"), "&lt;a b=&#39;c&#39; d=&quot;e&quot;&gt;&amp;");
   EXPECT_EQ(escape("é€😀"), "&#233;&#8364;&#128512;");
   EXPECT_EQ(escape("\xc0\xbc|\xe2<"),
-            "&#65533;|&#65533;&lt;");  // an overlong '<', and one hidden after a lead byte
+            "&#65533;&#65533;|&#65533;&lt;");  // an overlong '<', and one hidden after a lead byte
   std::mt19937 random(1);
   for (int trial = 0; trial < 2000; ++trial) {
     std::string bytes(random() % 12, ' ');
@@ -90,8 +90,8 @@ TEST(Scales, TickLabelsTellTheTruthAtAnyMagnitude) {
     }
   }
   EXPECT_EQ(ticks_every({0, 4e7}, 2e7).factor, " ×10⁶");
-  EXPECT_EQ(fixed(-1e-9, 3), "0.000");
-  EXPECT_EQ(significant(-0.67412, 3), "−0.674");
+  EXPECT_EQ(fixed(-1e-9, 3, Signs::typeset), "0.000");
+  EXPECT_EQ(significant(-0.67412, 3, Signs::typeset), "−0.674");
 }
 
 TEST(Pixels, TrianglesOfAWarpedGridCoverEachPixelOnce) {

@@ -140,8 +140,8 @@ Html point_table(const SweepTable& table, const std::vector<Figure>& figures) {
     line.push_back(element("span", row.status, sound(row) ? "" : "failed"));
     for (const Figure& figure : figures) {
       const double value = row.*figure.value;
-      line.emplace_back(figure.decimals < 0 ? plot::significant(value, 5)
-                                            : plot::fixed(value, figure.decimals));
+      line.emplace_back(figure.decimals < 0 ? significant(value, 5, Signs::typeset)
+                                            : fixed(value, figure.decimals, Signs::typeset));
     }
     lines.push_back(line);
     if (!sound(row) && !row.message.empty())

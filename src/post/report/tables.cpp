@@ -13,9 +13,7 @@ namespace bladerow::report {
 namespace {
 
 using plot::element;
-using plot::fixed;
 using plot::Html;
-using plot::significant;
 
 /// A table with a column for each of several things. A line that applies to none of them is left out.
 template <class Thing>
@@ -29,10 +27,10 @@ class Columns {
     things_.push_back(thing);
   }
   void decimals(const std::string& label, const Value& value, int count, double scale = 1) {
-    line(label, value, [&](double number) { return fixed(scale * number, count); });
+    line(label, value, [&](double number) { return fixed(scale * number, count, Signs::typeset); });
   }
   void digits(const std::string& label, const Value& value, int count, double scale = 1) {
-    line(label, value, [&](double number) { return significant(scale * number, count); });
+    line(label, value, [&](double number) { return significant(scale * number, count, Signs::typeset); });
   }
   Html html() const { return lines_.size() > 1 ? plot::table(lines_) : Html(); }
 
@@ -58,9 +56,9 @@ Html status_line(const RunRecord& record) {
       {"bad", "Interrupted before convergence: do not rely on these figures."},
   }};
   const auto [style, headline] = words.at(static_cast<std::size_t>(record.status));
-  Html line =
-      element("b", headline) + fmt::format(" {} steps, {:.0f} work units and {} s of solving.", record.steps,
-                                           record.work_units, significant(record.solve_seconds, 3));
+  Html line = element("b", headline) + fmt::format(" {} steps, {:.0f} work units and {} s of solving.",
+                                                   record.steps, record.work_units,
+                                                   significant(record.solve_seconds, 3, Signs::typeset));
   if (!record.message.empty()) line += Html::trusted("<br>") + record.message;
   return element("p", line, style);
 }
@@ -71,16 +69,16 @@ Html cards(const Solution& solution, const Figures& figures) {
     if (std::isfinite(value)) all += element("div", Html(label) + element("b", text));
   };
   const auto add_fixed = [&](const std::string& label, double value, int decimals) {
-    add(label, value, fixed(value, decimals));
+    add(label, value, fixed(value, decimals, Signs::typeset));
   };
   add("Mass flow (" + mass_flow_unit(solution.mesh) + ")", figures.inlet.mass_flow,
-      significant(figures.inlet.mass_flow, 4));
+      significant(figures.inlet.mass_flow, 4, Signs::typeset));
   if (any_row_moves(solution.mesh)) {
     add_fixed("Total pressure ratio", figures.total_pressure_ratio, 4);
     add_fixed("Total temperature ratio", figures.total_temperature_ratio, 4);
     add_fixed("Isentropic efficiency (%)", 100 * figures.isentropic_efficiency, 2);
     add(solution.mesh.front().two_dimensional() ? "Power into flow (kW per m)" : "Power into flow (kW)",
-        figures.power, significant(figures.power / 1000, 4));
+        figures.power, significant(figures.power / 1000, 4, Signs::typeset));
   } else {
     add_fixed("Exit flow angle (deg)", figures.outlet.flow_angle, 2);
     add_fixed("Exit isentropic Mach", figures.exit_isentropic_mach, 3);
@@ -193,7 +191,8 @@ Html verdict(const Solution& solution, const Figures& figures,
   if (solution.record.oscillations.empty()) return html;
   std::vector<std::vector<Html>> lines{{"Still moving", "Mean", "Amplitude"}};
   for (const auto& [figure, mean, amplitude] : solution.record.oscillations) {
-    lines.push_back({figure, significant(mean, 5), significant(amplitude, 2)});
+    lines.push_back(
+        {figure, significant(mean, 5, Signs::typeset), significant(amplitude, 2, Signs::typeset)});
   }
   return html + plot::table(lines);
 }

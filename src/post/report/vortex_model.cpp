@@ -275,7 +275,7 @@ class ModelMaker {
     // significant() would keep every whole digit of a large level.
     const double unit = std::pow(10.0, std::floor(std::log10(std::max(std::abs(made.level), 1.0))) - 2);
     const double level = unit > 1 ? unit * std::round(made.level / unit) : made.level;
-    ModelPart part{fmt::format("{} = {} {}", info.label, plot::significant(level, 3), info.units),
+    ModelPart part{fmt::format("{} = {} {}", info.label, significant(level, 3, Signs::typeset), info.units),
                    plot::mix(plot::series_colour(number + 2), plot::white, 0.25), true, false};
     const std::vector<float>& rows = surface.values.at("row");
     std::vector<std::uint32_t> numbers(surface.points.size(), UINT32_MAX);
