@@ -78,7 +78,7 @@ std::u32string code_points(std::string_view text) {
   while (!text.empty()) {
     ucs4_t point = 0;
     text.remove_prefix(u8_mbtouc(&point, reinterpret_cast<const std::uint8_t*>(text.data()), text.size()));
-    points += point;
+    points += static_cast<char32_t>(point);
   }
   return points;
 }
