@@ -20,6 +20,9 @@ constexpr Precision precisions[] = {Precision::double_, Precision::single};
 
 double tolerance(Precision precision) { return precision == Precision::single ? 1e-4 : 1e-10; }
 
+/// Relative. The residual is a small difference between two states, so it has fewer good digits than they do.
+double residual_tolerance(Precision precision) { return 10 * tolerance(precision); }
+
 struct Sample {
   const char* name;
   Case (*make)(const Changes&);
@@ -46,7 +49,7 @@ void expect_same_as(const Solution& reference, const BackendOptions& options) {
   EXPECT_LT(difference(found.flow, reference.flow), tolerance(precision));
   const HistorySample& last = reference.record.history.back();
   EXPECT_NEAR(found.record.history.back().mass_flow_out / last.mass_flow_out, 1, tolerance(precision));
-  EXPECT_NEAR(found.record.history.back().residual, last.residual, tolerance(precision));
+  EXPECT_NEAR(found.record.history.back().residual / last.residual, 1, residual_tolerance(precision));
 }
 
 Solution reference_run(const Case& setup, long steps) {
@@ -60,6 +63,8 @@ void expect_identical(const Solution& found, const Solution& expected) {
   ASSERT_EQ(found.record.status, expected.record.status) << found.record.message;
   EXPECT_EQ(found.record.steps, expected.record.steps);
   EXPECT_TRUE(found.flow == expected.flow) << "they differ by " << difference(found.flow, expected.flow);
+  EXPECT_FALSE(expected.restart.empty());
+  EXPECT_TRUE(found.restart == expected.restart);
   const auto last = [](const Solution& solution) {
     const HistorySample& sample = solution.record.history.back();
     return std::array{sample.residual, sample.mass_flow_in, sample.mass_flow_out, sample.exit_angle};
@@ -76,7 +81,6 @@ void expect_exact_restarts(const Case& setup, const BackendOptions& options) {
     const Solution first = solve(setup, options, stop);
     const Solution second = solve(setup, options, 200 - stop, &first);
     expect_identical(second, whole);
-    EXPECT_TRUE(second.restart == whole.restart);
   }
 }
 
