@@ -61,8 +61,9 @@ int init(const Arguments& arguments) {
   if (file.extension() != ".yaml" && file.extension() != ".yml") file += ".yaml";
   file = arguments.text("out").value_or("") / file;
   const std::string name = file.stem().string();
-  const Example& example =
-      example_named(arguments.text("from").value_or(find_example(name) != nullptr ? name : starting_example));
+  const std::string from =
+      arguments.text("from").value_or(find_example(name) != nullptr ? name : starting_example);
+  const Example& example = example_named(from);
 
   std::error_code error;
   if (fs::exists(fs::symlink_status(file, error))) {
