@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -180,21 +180,11 @@ class Page:
         yield table(header, failures) if failures else "Every case converged."
 
     def sections(self, rows: list[checks.Row]) -> dict[str, str]:
-        writers: list[Callable[[Record], Iterator[str]]] = [
-            self.exact,
-            self.sharp_turbine,
-            self.wedge,
-            self.ls89,
-            self.ls59,
-            self.harrison,
-            self.rotor37,
-            self.random,
-        ]
         texts = {"summary": "\n\n".join(self.summary(rows))}
-        for writer in writers:
-            part = self.parts.get(writer.__name__, {"skipped": "not run"})
-            paragraphs = [f"Skipped: {part['skipped']}."] if "skipped" in part else writer(part)
-            texts[writer.__name__] = "\n\n".join(paragraphs)
+        for name in ("exact", "sharp_turbine", "wedge", "ls89", "ls59", "harrison", "rotor37", "random"):
+            part = self.parts.get(name, {"skipped": "not run"})
+            paragraphs = [f"Skipped: {part['skipped']}."] if "skipped" in part else getattr(self, name)(part)
+            texts[name] = "\n\n".join(paragraphs)
         return texts
 
 
