@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/algorithm/string/erase.hpp>
 #include <memory>
 
 #include "io/input/text.hpp"
@@ -18,10 +17,8 @@ namespace {
 /// otherwise Latin-1. Neither library goes by letter counts, which misread a lone degree or micro sign.
 constexpr std::array encodings = {"autodetect_utf8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
 
-std::u32string decoded(std::string_view bytes, rapidjson::UTFType type) {
-  std::string ended(bytes);  // with its zero, so that a last letter is not taken for half a sequence
-  // Read as Latin-1, a byte-order mark would turn the first row into a title.
-  if (type == rapidjson::kUTF8) boost::erase_all(ended, "\xEF\xBB\xBF");
+std::u32string converted(std::string_view bytes, rapidjson::UTFType type) {
+  const std::string ended(bytes);  // with its zero, so that a last letter is not taken for half a sequence
   std::size_t count = 0;
   const std::unique_ptr<std::uint8_t, void (*)(void*)> utf8(
       u8_conv_from_encoding(encodings[type], iconveh_question_mark, ended.c_str(), ended.size() + 1, nullptr,
@@ -32,6 +29,18 @@ std::u32string decoded(std::string_view bytes, rapidjson::UTFType type) {
   if (text.ends_with(U'\0')) text.pop_back();
   for (char32_t& point : text) {  // Windows prints what Latin-1 keeps for controls
     if (point >= 0x80 && point < 0xA0) point = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ"[point - 0x80];
+  }
+  return text;
+}
+
+/// 8-bit text goes a stretch of high bytes at a time, since a file may be pasted together from both kinds.
+std::u32string decoded(std::string_view bytes, rapidjson::UTFType type) {
+  if (type != rapidjson::kUTF8) return converted(bytes, type);
+  const auto is_high = [](char c) { return (c & 0x80) != 0; };
+  std::u32string text;
+  for (auto start = bytes.begin(), end = start; start != bytes.end(); start = end) {
+    end = std::find_if_not(std::find_if(start, bytes.end(), is_high), bytes.end(), is_high);
+    text += converted({start, end}, type);
   }
   return text;
 }

@@ -50,7 +50,8 @@ TEST(Text, WindowsUnitSignsGiveTheirNumbers) {
   EXPECT_TRUE(line == (std::vector<Vec2>{{-0.5, 0.25}, {0, 0.125}}));
 }
 
-TEST(Text, AWindowsCommentAddedToAMarkedFileCostsNoRow) {
+TEST(Text, AFilePastedTogetherFromUtf8AndWindowsTextIsReadWhole) {
+  EXPECT_EQ(decode_text("−15 °C # caf\xE9\n", "t"), "−15 °C # café\n");
   EXPECT_EQ(decode_text("\xEF\xBB\xBF"
                         "1 2\n# 15 \xB0\n",
                         "t"),
