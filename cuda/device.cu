@@ -29,7 +29,7 @@ DeviceInfo find_device() {
   cudaFuncAttributes attributes{};
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probe_kernel);
   if (status != cudaSuccess) return {false, cudaGetErrorString(status)};
-  return {true, properties.name, properties.multiProcessorCount};
+  return {true, properties.name, properties.multiProcessorCount, properties.memoryPoolsSupported != 0};
 }
 
 }  // namespace

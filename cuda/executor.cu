@@ -9,7 +9,7 @@ namespace bladerow::cuda {
 Executor::State::~State() {
   for (const auto& [key, graph] : graphs) cudaGraphExecDestroy(graph);
   if (queue.stream == nullptr) return;
-  for (void* block : device_blocks) cudaFreeAsync(block, queue.stream);
+  for (void* block : device_blocks) pooled ? cudaFreeAsync(block, queue.stream) : cudaFree(block);
   cudaStreamSynchronize(queue.stream);
   for (void* block : pinned_blocks) cudaFreeHost(block);
   if (mark != nullptr) cudaEventDestroy(mark);
@@ -17,20 +17,25 @@ Executor::State::~State() {
   if (side_stream != nullptr) cudaStreamDestroy(side_stream);
 }
 
+void* Executor::State::allocate(std::size_t bytes, cudaStream_t stream) {
+  void* block = nullptr;
+  check(pooled ? cudaMallocAsync(&block, bytes, stream) : cudaMalloc(&block, bytes), "allocating memory");
+  return device_blocks.emplace_back(block);
+}
+
 void* Executor::State::grow(Scratch& scratch, std::size_t bytes) {
   if (bytes <= scratch.bytes) return scratch.memory;
   // On another stream, so that the allocation does not become part of a graph.
   if (side_stream == nullptr)
     check(cudaStreamCreateWithFlags(&side_stream, cudaStreamNonBlocking), "making a stream");
-  check(cudaMallocAsync(&scratch.memory, bytes, side_stream), "allocating memory");
-  device_blocks.push_back(scratch.memory);
+  scratch = {allocate(bytes, side_stream), bytes};
   check(cudaStreamSynchronize(side_stream), "allocating memory");
-  allocated += scratch.bytes = bytes;
   return scratch.memory;
 }
 
-Executor::Executor(const KernelChoice& kernels) : state_(std::make_unique<State>()) {
+Executor::Executor(const KernelChoice& kernels, bool pooled) : state_(std::make_unique<State>()) {
   state_->kernels = kernels;
+  state_->pooled = pooled && device_info().has_pool;
   const int device = use_device();
   const auto attribute = [&](cudaDeviceAttr name) {
     int value = 0;
@@ -41,6 +46,7 @@ Executor::Executor(const KernelChoice& kernels) : state_(std::make_unique<State>
   queue.multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
   queue.shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   check(cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking), "making a stream");
+  if (!state_->pooled) return;
 
   // The pool keeps some of what one solve frees, for the next.
   cudaMemPool_t pool = nullptr;
@@ -52,11 +58,8 @@ Executor::Executor(const KernelChoice& kernels) : state_(std::make_unique<State>
 Executor::~Executor() = default;
 
 void* Executor::allocate(std::size_t bytes) {
-  void* block = nullptr;
-  if (bytes == 0) return block;
-  check(cudaMallocAsync(&block, bytes, state_->queue.stream), "allocating memory");
-  state_->device_blocks.push_back(block);
-  state_->allocated += bytes;
+  if (bytes == 0) return nullptr;
+  void* block = state_->allocate(bytes, state_->queue.stream);
   clear(block, bytes);
   return block;
 }
@@ -64,8 +67,6 @@ void* Executor::allocate(std::size_t bytes) {
 void Executor::clear(void* memory, std::size_t bytes) {
   check(cudaMemsetAsync(memory, 0, bytes, state_->queue.stream), "clearing memory");
 }
-
-std::size_t Executor::allocated_bytes() const { return state_->allocated; }
 
 void Executor::upload(void* to, const void* from, std::size_t bytes) {
   if (bytes > 0)

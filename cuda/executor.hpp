@@ -16,13 +16,13 @@ class Executor {
  public:
   static constexpr bool queues_work = true;
 
-  explicit Executor(const KernelChoice& kernels = {});
+  /// Memory from the card's pool is quicker to get, but cannot be handed to MPI. Some cards have no pool.
+  explicit Executor(const KernelChoice& kernels = {}, bool pooled = true);
   ~Executor();
   Executor(const Executor&) = delete;
   Executor& operator=(const Executor&) = delete;
 
   void* allocate(std::size_t bytes);
-  std::size_t allocated_bytes() const;
   void clear(void* memory, std::size_t bytes);
   void upload(void* to, const void* from, std::size_t bytes);
   void download(void* to, const void* from, std::size_t bytes);

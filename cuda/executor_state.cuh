@@ -13,7 +13,7 @@ struct Executor::State {
   Queue queue;
   std::vector<void*> device_blocks;
   std::vector<void*> pinned_blocks;
-  std::size_t allocated = 0;
+  bool pooled = false;
   std::map<int, cudaGraphExec_t> graphs;
   cudaStream_t side_stream = nullptr;
   cudaEvent_t mark = nullptr;
@@ -24,6 +24,8 @@ struct Executor::State {
   };
   Scratch stages;
   Scratch sums;
+
+  void* allocate(std::size_t bytes, cudaStream_t stream);
 
   /// At least this much. It may be called while a graph is being captured.
   void* grow(Scratch& scratch, std::size_t bytes);

@@ -60,9 +60,6 @@ void launch_stencil(const Queue& queue, const KernelChoice& choice, Shape shape,
   launch_each(queue, shape, Direct<Stencil>{stencil});
 }
 
-/// Reals of scratch that the split stages need for each entry of a mesh.
-inline constexpr int split_scratch_reals = 26;
-
 template <class Real, int Dim>
 void launch_split(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, Real* memory) {
   const auto field = [&](int n) { return Field<Real>{{memory + 5 * n * step.grid.entries()}}; };

@@ -16,6 +16,9 @@ struct KernelChoice {
   int fused_planes = 0;
 };
 
+/// Reals of scratch that the split stages need for each entry of a mesh.
+inline constexpr int split_scratch_reals = 26;
+
 /// The plane marcher's tile must leave room inside the widest stencil, and fit in a thread block.
 inline bool usable_tile(const std::array<int, 3>& tile) {
   return tile[0] >= 5 && tile[1] >= 5 && tile[2] >= 1 && tile[0] <= 256 && tile[1] <= 256 &&

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 #include <vector>
@@ -17,12 +18,34 @@ struct NodePick {
     return NodePick().with(0, 0, shape.ni).with(1, 0, shape.nj).with(2, 0, shape.nk);
   }
 
+  /// The line j = 0 at mid-span.
+  static NodePick axial_line(const Shape& shape) {
+    return all(shape).with(1, 0, 1).with(2, shape.nk / 2, shape.nk / 2 + 1);
+  }
+
+  /// pick(shape) for each block.
+  template <class Pick>
+  static std::vector<NodePick> of_each(const Mesh& mesh, const Pick& pick) {
+    std::vector<NodePick> picks;
+    for (const Block& block : mesh) picks.push_back(pick(block.shape));
+    return picks;
+  }
+
   /// The same, but along one axis only the indices from `begin` to before `end`.
   NodePick with(std::size_t axis, int begin, int end) const {
     NodePick pick = *this;
     pick.along[axis].resize(end - begin);
     std::iota(pick.along[axis].begin(), pick.along[axis].end(), begin);
     return pick;
+  }
+
+  /// The place along an axis of the first index picked at or beyond this one.
+  int place(std::size_t axis, int index) const {
+    return static_cast<int>(std::ranges::lower_bound(along[axis], index) - along[axis].begin());
+  }
+
+  BladeRange blade(const BladeRange& whole) const {
+    return {place(0, whole.leading), place(0, whole.trailing), place(2, whole.tip)};
   }
 
   Shape shape() const {

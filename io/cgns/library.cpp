@@ -3,8 +3,15 @@
 #include <H5Epublic.h>
 #include <H5public.h>
 
+#include <cstdlib>
+
 namespace bladerow::cgns {
 namespace {
+
+// HDF5 gives up on a disk that has no locks, and its own guard nothing here: a file is written aside and
+// renamed. The CGNS library offers no other way to turn them off. This is set on loading, because HDF5 reads
+// it as it starts, and because the environment must not change under other threads.
+[[maybe_unused]] const int no_locks = ::setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
 
 std::recursive_mutex& library_mutex() {
   // HDF5's own clean-up at exit crashes on a file that cannot be closed, as on a full disk.

@@ -142,8 +142,11 @@ void read_nodes(const StoredFile& file, const std::vector<NodePick>& picks, cons
                  : file.doubles(path);
   }
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+    const int ni = solution.mesh[row].shape.ni;
     read_row(file, row, picks.at(row), solution.mesh[row], solution.flow.emplace_back());
     solution.mesh[row].shape = picks[row].shape();
+    if (solution.mesh[row].shape.ni != ni)
+      solution.mesh[row].blade = picks[row].blade(solution.mesh[row].blade);
   }
 }
 
@@ -152,10 +155,9 @@ void read_nodes(const StoredFile& file, const std::vector<NodePick>& picks, cons
 Solution read_solution(const std::filesystem::path& file, bool with_restart) {
   return read_from(file, [&](const StoredFile& stored) {
     Solution solution = outline_in(stored, file);
-    std::vector<NodePick> picks;
-    for (const Block& block : solution.mesh) picks.push_back(NodePick::all(block.shape));
     const RowOfArray read_whole = [](const std::string&) { return std::nullopt; };
-    read_nodes(stored, picks, with_restart ? read_whole : RowOfArray(), solution);
+    read_nodes(stored, NodePick::of_each(solution.mesh, NodePick::all),
+               with_restart ? read_whole : RowOfArray(), solution);
     return solution;
   });
 }

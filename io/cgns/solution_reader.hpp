@@ -20,8 +20,8 @@ Solution read_outline(const std::filesystem::path& file);
 using RowOfArray = std::function<std::optional<std::size_t>(const std::string& name)>;
 
 /// Only some nodes of each row, with no more than one layer of the rest in memory at a time. Each block takes
-/// the pick's shape, but keeps the whole row's blade range and sections. Without `row_of` no restart data is
-/// read.
+/// the pick's shape, and the blade's place in that if planes of constant i are left out. Without `row_of` no
+/// restart data is read.
 Solution read_picked(const std::filesystem::path& file, const std::vector<NodePick>& picks,
                      const RowOfArray& row_of);
 

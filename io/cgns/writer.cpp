@@ -101,9 +101,13 @@ void Writer::write_array(WrittenZone& zone, const Box& box, const FieldFormat& f
   if (tagged_.insert(path).second) file_.tag(path, format.units);
 }
 
-void Writer::write_vector(const Box& box, const FieldFormat& format, std::span<const NodeValues> components) {
+void Writer::write(const Box& box, const FieldFormat& format, std::span<const NodeValues> components) {
   const Block& block = mesh_[box.row];
   for (WrittenZone& zone : rows_[box.row]) {
+    if (components.size() == 1) {
+      write_array(zone, box, format, components[0]);
+      continue;
+    }
     const double move = zone.zone.passage * block.pitch;
     for (std::size_t axis = 0; axis < (block.two_dimensional() ? 2 : 3); ++axis) {
       const FieldFormat part{format.name + "XYZ"[axis], format.units, format.single};
@@ -121,10 +125,6 @@ void Writer::write_vector(const Box& box, const FieldFormat& format, std::span<c
       }
     }
   }
-}
-
-void Writer::write_scalar(const Box& box, const FieldFormat& format, const NodeValues& value) {
-  for (WrittenZone& zone : rows_[box.row]) write_array(zone, box, format, value);
 }
 
 void Writer::write_record(const RunRecord& record) {

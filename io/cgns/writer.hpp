@@ -36,13 +36,9 @@ class Writer {
   Writer(const std::filesystem::path& path, const Case& setup, const Mesh& mesh, Content content,
          int passages = 1);
 
-  Box whole(std::size_t row) const { return {row, {}, mesh_[row].shape}; }
-
-  /// The name of a coordinate, such as CoordinateX, makes it part of the mesh and not of the flow.
-  void write_scalar(const Box& box, const FieldFormat& format, const NodeValues& value);
-
-  /// The components get X, Y and Z after the name, and turn with each further passage of an annulus.
-  void write_vector(const Box& box, const FieldFormat& format, std::span<const NodeValues> components);
+  /// The name of a coordinate, such as CoordinateX, makes it part of the mesh and not of the flow. A vector's
+  /// three components get X, Y and Z after the name, and turn with each further passage of an annulus.
+  void write(const Box& box, const FieldFormat& format, std::span<const NodeValues> components);
 
   void write_record(const RunRecord& record);
 

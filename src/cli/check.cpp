@@ -118,10 +118,6 @@ void say_quality(const std::string& name, const BlockPlan& plan) {
   }
 }
 
-std::string megabytes(std::size_t bytes) {
-  return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
-}
-
 int check_case(const Arguments& arguments) {
   const Case setup = read_case(arguments.operands[0], arguments.all("set"));
   const BackendChoice choice = choose_backend(backend_options(arguments));
@@ -132,14 +128,14 @@ int check_case(const Arguments& arguments) {
   for (std::size_t row = 0; row < plan.blocks.size(); ++row) {
     if (!plan.blocks[row].frame.sections.empty()) say_blade(setup, row, plan.blocks[row]);
   }
-  require_memory(setup, choice);
+  const MemoryNeed need = memory_needed(setup, choice);
+  require_memory(setup, need);
   for (std::size_t row = 0; row < plan.blocks.size(); ++row)
     say_quality(setup.rows[row].name, plan.blocks[row]);
   say();
   say_backend(choice);
-  const MemoryNeed need = memory_needed(setup, choice);
-  say(fmt::format("Memory needed: {}{}", megabytes(need.host),
-                  need.device > 0 ? ", and " + megabytes(need.device) + " on the GPU" : ""));
+  say(fmt::format("Memory needed: {:.1f} MB{}", need.host / 1e6,
+                  need.device > 0 ? fmt::format(", and {:.1f} MB on the GPU", need.device / 1e6) : ""));
   say("Angles are from the axial direction towards +y or +theta; positive incidence adds to the turning.");
   say("The case is valid.");
   return exit_code::done;

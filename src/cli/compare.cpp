@@ -61,7 +61,9 @@ Sides solved_sides(const Arguments& arguments) {
   const long steps = steps_option(arguments).value_or(100);
   const Case setup = read_case(arguments.operands[0], arguments.all("set"));
   const std::array<BackendOptions, 2> backends = two_backends(arguments);
-  for (const BackendOptions& backend : backends) require_memory(setup, choose_backend(backend), backend);
+  for (const BackendOptions& backend : backends) {
+    require_memory(setup, memory_needed(setup, choose_backend(backend), backend));
+  }
 
   Sides sides;
   for (std::size_t n = 0; n < 2; ++n) {

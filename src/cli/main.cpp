@@ -9,6 +9,7 @@
 #include "src/cli/command.hpp"
 #include "src/cli/console.hpp"
 #include "src/cli/signals.hpp"
+#include "src/driver/machine.hpp"
 #include "src/solver/ranks.hpp"
 
 namespace bladerow::cli {
@@ -69,6 +70,8 @@ int dispatch(const std::vector<std::string>& words) {
   }
   const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
   set_quiet(arguments.has("quiet"));
+  if (command.on_every_rank) ranks::require_joined();
+  const ThreadLimit limit(default_threads());
   return command.on_every_rank || ranks::rank() == 0 ? command.run(arguments) : exit_code::done;
 }
 

@@ -11,7 +11,9 @@ int make_mesh(const Arguments& arguments) {
   const Case setup = read_case(arguments.operands[0], arguments.all("set"));
   const std::filesystem::path folder = output_folder(arguments, setup);
   require_writable(folder);
-  const BuiltMesh built = build_mesh_if_it_fits(setup);
+  // The points, and a copy of them on the way to a file.
+  require_memory(setup, {2.0 * sizeof(Vec3) * static_cast<double>(node_count(setup))});
+  const BuiltMesh built = build_mesh(setup);
   say_case(setup, built);
 
   const std::string picture = mesh_png(setup, built.mesh);

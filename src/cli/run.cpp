@@ -6,7 +6,6 @@
 #include "src/cli/options.hpp"
 #include "src/cli/run_display.hpp"
 #include "src/cli/signals.hpp"
-#include "src/driver/split/run_split.hpp"
 #include "src/solver/ranks.hpp"
 
 namespace bladerow::cli {
@@ -25,7 +24,7 @@ int conclude(const RunRecord& record, const std::filesystem::path& folder) {
 }
 
 int run(const Arguments& arguments) {
-  RunRequest request;
+  RunRequest request{.shared = true};
   request.backend = backend_options(arguments);
   request.steps = steps_option(arguments);
   request.restart = arguments.text("restart").value_or("");
@@ -42,7 +41,7 @@ int run(const Arguments& arguments) {
   watcher.on_note = [](const std::string& note) { say(note); };
   watcher.on_sample = show_sample;
   watcher.should_stop = [] { return stop_signal() != 0; };
-  const auto [solution, written] = (ranks::size() > 1 ? run_split : run_case)(setup, request, watcher);
+  const auto [solution, written] = run_case(setup, request, watcher);
   if (ranks::rank() != 0) return exit_code::done;  // the first rank speaks for all
 
   const RunRecord& record = solution.record;

@@ -9,16 +9,23 @@
 #include "io/cgns/solution_reader.hpp"
 #include "mesh/errors.hpp"
 #include "src/driver/transfer_flow.hpp"
+#include "src/solver/stored_state.hpp"
 
 namespace bladerow {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool same_block(const Block& a, const Block& b) {
-  const auto same_point = [](const Vec3& p, const Vec3& q) { return p.x == q.x && p.y == q.y && p.z == q.z; };
-  return a.shape == b.shape && a.blade == b.blade && a.annular == b.annular &&
-         std::ranges::equal(a.points, b.points, same_point);
+/// Whether a slab's points are those of a block's planes from `first` on.
+bool same_points(const Block& block, int first, const Block& slab) {
+  const auto same = [](const Vec3& p, const Vec3& q) { return p.x == q.x && p.y == q.y && p.z == q.z; };
+  for (std::ptrdiff_t line = 0; line < std::ptrdiff_t{slab.shape.nj} * slab.shape.nk; ++line) {
+    const auto points = slab.points.begin() + line * slab.shape.ni;
+    if (!std::equal(points, points + slab.shape.ni, block.points.begin() + line * block.shape.ni + first,
+                    same))
+      return false;
+  }
+  return true;
 }
 
 bool same_scale(const Case& a, const Case& b) {
@@ -52,8 +59,6 @@ bool usable(const BlockFlow& flow) {
   return std::ranges::all_of(flow, finite) && std::ranges::all_of(flow[0], [](double d) { return d > 0; });
 }
 
-}  // namespace
-
 fs::path restart_file(const fs::path& given) {
   std::error_code error;
   if (!fs::is_directory(given, error)) return given;
@@ -64,20 +69,6 @@ fs::path restart_file(const fs::path& given) {
                                                                                        : solution;
 }
 
-Solution read_restart(const fs::path& file) {
-  Solution start = read_solution(file);
-  require_usable(start, file);
-  return start;
-}
-
-void require_usable(const Solution& start, const fs::path& file) {
-  if (start.record.status == Status::diverged || !std::ranges::all_of(start.flow, usable)) {
-    throw InputError(fmt::format(
-        "{}: this flow had diverged, so no run can start from it. Restart from an earlier result, or afresh.",
-        file.string()));
-  }
-}
-
 void require_same_rows(const Mesh& start, const Mesh& mesh) {
   if (start.size() == mesh.size()) return;
   throw InputError(
@@ -86,38 +77,98 @@ void require_same_rows(const Mesh& start, const Mesh& mesh) {
                   start.size(), mesh.size()));
 }
 
-std::string restart_note(const RunRecord& record, const fs::path& file) {
-  return fmt::format("Restarting from step {} of {}.", record.steps, file.string());
-}
-
-bool same_mesh(const Mesh& a, const Mesh& b) { return std::ranges::equal(a, b, same_block); }
-
-bool needs_fitting(const Solution& start, const Case& setup, const Mesh& mesh) {
-  return !same_scale(start.setup, setup) || !same_mesh(start.mesh, mesh);
-}
-
-Solution fit_start(const Solution& start, const Case& setup, const Mesh& mesh) {
-  require_same_rows(start.mesh, mesh);
-  Solution fitted{setup, mesh, {}, start.record, {}};
-  for (std::size_t row = 0; row < mesh.size(); ++row) {
-    fitted.flow.push_back(same_block(start.mesh[row], mesh[row])
-                              ? start.flow[row]
-                              : transfer_flow(start.mesh[row], start.flow[row], mesh[row]));
-    if (!same_scale(start.setup, setup)) rescale(fitted.flow.back(), start.setup, setup);
+/// The nodes of a stored mesh that this rank's slabs are made from.
+std::vector<NodePick> nodes_needed(const fs::path& file, const Mesh& stored, const Sharing& sharing) {
+  std::vector<NodePick> picks = NodePick::of_each(stored, NodePick::all);
+  if (sharing.alone()) return picks;
+  const Mesh lines = read_picked(file, NodePick::of_each(stored, NodePick::axial_line), {}).mesh;
+  const std::vector<RowMesh> rows = sharing.rows({});
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    picks[row].along[0] =
+        Interpolation::planes_needed(lines[row], rows[row], sharing.slab(rows[row].frame, sharing.rank));
   }
-  return fitted;
+  return picks;
 }
 
-std::string fitting_note(const Solution& start, const Case& setup, const Mesh& mesh, bool same_points) {
+}  // namespace
+
+Start::Start(const Solution& result, const Case& setup, const Mesh& slabs, const Sharing& sharing)
+    : given_(&result) {
+  require_same_rows(result.mesh, slabs);
+  fit(result.mesh, NodePick::of_each(result.mesh, NodePick::all), setup, slabs, sharing);
+}
+
+Start::Start(const fs::path& stored, const Case& setup, const Mesh& slabs, const Sharing& sharing) {
+  const fs::path file = restart_file(stored);
+  const Mesh outline = read_outline(file).mesh;
+  require_same_rows(outline, slabs);
+  const std::vector<NodePick> picks = nodes_needed(file, outline, sharing);
+  own_ = read_picked(file, picks, row_of_node_array);
+  if (own_->record.status == Status::diverged || !std::ranges::all_of(own_->flow, usable)) {
+    throw InputError(fmt::format(
+        "{}: this flow had diverged, so no run can start from it. Restart from an earlier result, or afresh.",
+        file.string()));
+  }
+  notes_.push_back(fmt::format("Restarting from step {} of {}.", own_->record.steps, file.string()));
+  fit(outline, picks, setup, slabs, sharing);
+}
+
+/// The solution so far has the picked nodes of a mesh with this outline.
+void Start::fit(const Mesh& outline, const std::vector<NodePick>& picks, const Case& setup, const Mesh& slabs,
+                const Sharing& sharing) {
+  const Solution& start = solution();
+  const std::vector<RowMesh> rows = sharing.rows(slabs);
+  std::vector<int> firsts;
+  std::map<std::size_t, Interpolation> moved;  // the rows whose mesh differs
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const Block& old = outline[row];
+    const Block& whole = rows[row].frame;
+    const int begin = sharing.slab(whole, sharing.rank).begin;
+    firsts.push_back(picks[row].place(0, begin));
+    const bool same = old.shape == whole.shape && old.blade == whole.blade && old.annular == whole.annular &&
+                      same_points(start.mesh[row], firsts[row], slabs[row]);
+    if (sharing.largest(same ? 0 : 1) == 0) continue;
+    moved.try_emplace(row, start.mesh[row], picks[row].place(0, mid_chord(old)), rows[row], begin,
+                      slabs[row]);
+  }
+  const bool scaled = !same_scale(start.setup, setup);
+  if (moved.empty() && !scaled && sharing.alone()) return;
+
+  const auto on_slab = [&](std::size_t row, const std::vector<double>& values) {
+    if (moved.contains(row)) return moved.at(row)(values);
+    std::vector<double> slab;
+    slab.reserve(slabs[row].shape.nodes());
+    for (auto line = values.begin(); line < values.end(); line += start.mesh[row].shape.ni) {
+      slab.insert(slab.end(), line + firsts[row], line + firsts[row] + slabs[row].shape.ni);
+    }
+    return slab;
+  };
+  Solution fitted = on_other_nodes(start, slabs, on_slab);
+  fitted.setup = setup;
+  for (const auto& [row, interpolation] : moved)
+    interpolation.turn_momentum(start.flow[row], fitted.flow[row]);
+
   std::vector<std::string> done;
-  if (node_counts_text(start.mesh) != node_counts_text(mesh)) {
-    done.push_back(fmt::format("interpolated from {} to {} nodes", node_counts_text(start.mesh),
-                               node_counts_text(mesh)));
-  } else if (!same_points || !same_mesh(start.mesh, mesh)) {
-    done.emplace_back("interpolated on to the case's geometry, which differs from the stored one");
+  const std::string before = node_counts_text(outline);
+  const std::string after = node_counts_text(sharing.outline(slabs));
+  if (!moved.empty()) {
+    done.push_back(before != after
+                       ? fmt::format("interpolated from {} to {} nodes", before, after)
+                       : "interpolated on to the case's geometry, which differs from the stored one");
   }
-  if (!same_scale(start.setup, setup)) done.emplace_back("scaled to the case's gas and inlet total state");
-  return fmt::format("The stored flow was {}.", fmt::join(done, ", and "));
+  if (scaled) {
+    for (BlockFlow& flow : fitted.flow) rescale(flow, start.setup, setup);
+    done.emplace_back("scaled to the case's gas and inlet total state");
+  }
+  if (done.empty()) {
+    for (const auto& [name, values] : start.restart) {
+      const std::optional<std::size_t> row = row_of_node_array(name);
+      fitted.restart[name] = row ? on_slab(*row, values) : values;
+    }
+  } else {
+    notes_.push_back(fmt::format("The stored flow was {}.", fmt::join(done, ", and ")));
+  }
+  own_ = std::move(fitted);
 }
 
 std::string node_counts_text(const Mesh& mesh) {

@@ -1,8 +1,6 @@
 #include "src/driver/run_case.hpp"
 
 #include <fmt/format.h>
-#include <omp.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
@@ -11,108 +9,105 @@
 #include "mesh/errors.hpp"
 #include "src/driver/restart.hpp"
 #include "src/driver/stopwatch.hpp"
-#include "src/post/figures.hpp"
 #include "src/solver/ranks.hpp"
 
 namespace bladerow {
 namespace {
 
-/// A mesh up to this size is cheap enough to build before knowing that the run will fit.
-constexpr std::size_t nodes_meshed_unchecked = 2'000'000;
-
-struct Prepared {
-  BuiltMesh built;
-  BackendChoice choice;
-  std::optional<Solution> own_start;
-  std::vector<std::string> notes;
-};
-
-/// Does all that can fail on bad input. The GPU starts meanwhile, which takes longer than the rest.
-Prepared prepare(const Case& setup, const RunRequest& request) {
-  const std::shared_future<BackendChoice> choice =
-      std::async(std::launch::async, [&] { return choose_backend(request.backend); });
-  Prepared prepared;
-  const bool large = node_count(setup) > nodes_meshed_unchecked;
-  if (large) require_memory(setup, choice.get(), request.backend);
-  if (!request.folder.empty()) check_output(setup, request.folder);
-  prepared.built = build_mesh(setup);
-
-  const Solution* start = request.start;
-  if (!request.restart.empty()) {
-    const std::filesystem::path file = restart_file(request.restart);
-    start = &prepared.own_start.emplace(read_restart(file));
-    prepared.notes.push_back(restart_note(start->record, file));
-  }
-  if (start != nullptr && needs_fitting(*start, setup, prepared.built.mesh)) {
-    prepared.notes.push_back(fitting_note(*start, setup, prepared.built.mesh));
-    prepared.own_start = fit_start(*start, setup, prepared.built.mesh);
-  }
-  prepared.choice = choice.get();
-  if (!large) require_memory(setup, prepared.choice, request.backend);
-  return prepared;
+/// Whether a mesh is cheap enough to build before knowing that the run will fit. No run takes a kB a node.
+bool is_small(const Case& setup) {
+  return static_cast<double>(node_count(setup)) <= std::min(2e6, allowed_memory() / 1e3);
 }
 
-}  // namespace
+void require_planes(const Case& setup, int sharers) {
+  int fewest = setup.rows.front().nodes.ni;
+  for (const RowInput& row : setup.rows) fewest = std::min(fewest, row.nodes.ni);
+  if (fewest >= 2 * sharers) return;
+  throw InputError(fmt::format("{}: {} axial nodes are too few for {} ranks. Use at most {} ranks.",
+                               setup.where("mesh.nodes"), fewest, sharers, fewest / 2));
+}
 
-SolveControl watched_control(const RunRequest& request, const RunWatcher& watcher,
-                             const std::function<void(const Solution&)>& save) {
+/// This rank's slabs. A shared mesh leaves its plans in `sharing`.
+BuiltMesh build_slabs(const Case& setup, Sharing& sharing) {
+  MeshPlan plan = plan_mesh(setup);
+  BuiltMesh built{{}, std::move(plan.notes), std::move(plan.warnings)};
+  for (const BlockPlan& block : plan.blocks) {
+    const Slab slab = sharing.slab(block.frame, sharing.rank);
+    built.mesh.push_back(fill_block(block, slab.begin, slab.held()));
+  }
+  if (!sharing.alone()) sharing.plans = std::move(plan.blocks);
+  return built;
+}
+
+SolveControl watched_control(const RunRequest& request, const RunWatcher& watcher, const Sharing& sharing) {
   SolveControl control;
   control.steps = request.steps;
+  control.keep_restart = request.keep_restart;
   control.on_sample = watcher.on_sample;
   control.on_note = watcher.on_note;
   control.should_stop = watcher.should_stop;
   if (request.folder.empty()) return control;
-  control.on_checkpoint = [save, on_note = watcher.on_note](const Solution& so_far) {
+  control.on_checkpoint = [&](const Solution& so_far) {
     std::string note = fmt::format("Saved a checkpoint at step {}.", so_far.record.steps);
     // The disk may have room again by the end, so the run goes on.
     try {
-      save(so_far);
+      write_checkpoint(so_far, request.folder, sharing);
     } catch (const MachineError& error) {
       note = fmt::format("No checkpoint was saved at step {}: {}", so_far.record.steps, error.what());
     }
-    if (on_note) on_note(note);
+    if (watcher.on_note) watcher.on_note(note);
   };
   return control;
 }
 
+}  // namespace
+
 RunOutcome run_case(const Case& setup, const RunRequest& request, const RunWatcher& watcher) {
   const Stopwatch clock;
-  const ThreadLimit limit(request.backend.threads);
-  Prepared prepared = prepare(setup, request);
-  if (watcher.on_start) watcher.on_start(prepared.built, prepared.choice);
-  for (const std::string& text : prepared.notes) {
-    if (watcher.on_note) watcher.on_note(text);
+  Sharing sharing = request.shared ? Sharing{ranks::rank(), ranks::size()} : Sharing();
+  BackendOptions options = request.backend;
+  options.threads = options.threads.value_or(default_threads(request.shared));
+  const ThreadLimit limit(options.threads);
+  require_planes(setup, sharing.size);
+
+  // The GPU starts while the input is checked and meshed, and takes longer than that.
+  const std::shared_future<BackendChoice> choice =
+      std::async(std::launch::async, choose_backend, options, sharing.size);
+  const auto check_memory = [&] {
+    if (request.mesh != nullptr) return;
+    const MemoryNeed whole = memory_needed(setup, choice.get(), options);
+    const int here = request.shared ? ranks::local_size() : 1;
+    require_memory(setup, {whole.host * here / sharing.size, whole.device / sharing.size});
+  };
+  if (!is_small(setup)) check_memory();
+  if (!request.folder.empty()) sharing.on_first_rank([&] { check_output(setup, request.folder); });
+  BuiltMesh built = request.mesh != nullptr ? *request.mesh : build_slabs(setup, sharing);
+  std::optional<Start> start;
+  if (!request.restart.empty()) {
+    start.emplace(request.restart, setup, built.mesh, sharing);
+  } else if (request.start != nullptr) {
+    start.emplace(*request.start, setup, built.mesh, sharing);
+  }
+  if (is_small(setup)) check_memory();
+  // This also keeps anything from being announced while another rank may still refuse the input.
+  if (const int kind = static_cast<int>(choice.get().kind);
+      sharing.largest(kind) != -sharing.largest(-kind)) {
+    throw InputError(
+        "some ranks have a usable GPU and some have none. Give each a GPU, or use --backend cpu.");
   }
 
-  std::vector<std::string> warnings = prepared.built.warnings;
-  SolveControl control = watched_control(
-      request, watcher, [&](const Solution& so_far) { write_checkpoint(so_far, request.folder); });
-  control.start = prepared.own_start ? &*prepared.own_start : request.start;
-
-  RunOutcome outcome{solve_case(setup, std::move(prepared.built.mesh), request.backend, control), {}};
-  prepared.own_start.reset();
+  if (watcher.on_start)
+    watcher.on_start({sharing.outline(built.mesh), built.notes, built.warnings}, choice.get());
+  if (start && watcher.on_note) std::ranges::for_each(start->notes(), watcher.on_note);
+  SolveControl control = watched_control(request, watcher, sharing);
+  control.start = start ? &start->solution() : nullptr;
+  RunOutcome outcome{solve_case(setup, std::move(built.mesh), options, control, sharing), {}};
+  start.reset();
   RunRecord& record = outcome.solution.record;
-  record.warnings.insert(record.warnings.begin(), warnings.begin(), warnings.end());
+  record.warnings.insert(record.warnings.begin(), built.warnings.begin(), built.warnings.end());
   record.total_seconds = clock.seconds();
-  if (request.folder.empty()) {
-    if (record.status != Status::diverged) outcome.written.figures = compute_figures(outcome.solution);
-    outcome.written.total_seconds = record.total_seconds;
-  } else {
-    outcome.written = write_results(outcome.solution, request.folder);
-  }
+  if (!request.folder.empty()) outcome.written = write_results(outcome.solution, request.folder, sharing);
   return outcome;
-}
-
-BuiltMesh build_mesh_if_it_fits(const Case& setup) {
-  // The points, and a copy of them on the way to a file.
-  const double needed = 2.0 * sizeof(Vec3) * static_cast<double>(node_count(setup));
-  const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(getpagesize());
-  if (needed > memory) {
-    throw InputError(fmt::format(
-        "{}: {} nodes need {:.1f} GB for the mesh alone, and this machine has {:.1f} GB. Use fewer nodes.",
-        setup.where("mesh.nodes"), node_count(setup), needed / 1e9, memory / 1e9));
-  }
-  return build_mesh(setup);
 }
 
 std::string safe_name(const std::string& text) {
@@ -130,22 +125,5 @@ std::string safe_name(const std::string& text) {
 std::filesystem::path default_folder(const std::string& case_name) {
   return std::filesystem::path("results") / safe_name(case_name);
 }
-
-std::size_t node_count(const Case& setup) {
-  std::size_t nodes = 0;
-  for (const RowInput& row : setup.rows) nodes += row.nodes.nodes();
-  return nodes;
-}
-
-int default_threads() {
-  const int share = static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)) / ranks::local_size();
-  return ranks::local_size() == 1 ? omp_get_max_threads() : std::clamp(share, 1, omp_get_max_threads());
-}
-
-ThreadLimit::ThreadLimit(std::optional<int> threads) : before_(omp_get_max_threads()) {
-  if (threads) omp_set_num_threads(*threads);
-}
-
-ThreadLimit::~ThreadLimit() { omp_set_num_threads(before_); }
 
 }  // namespace bladerow

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <array>
-#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
 
-#include "io/solution.hpp"
-#include "mesh/block_plan.hpp"
+#include "cuda/kernel_choice.hpp"
+#include "src/driver/sharing.hpp"
 #include "src/solver/backend.hpp"
 #include "src/solver/control.hpp"
 
@@ -15,7 +14,7 @@ namespace bladerow {
 
 enum class BackendKind { automatic, cuda, cpu, reference };
 enum class Precision { single, double_ };
-enum class Kernels { fused, split };
+using Kernels = cuda::KernelChoice::Set;
 
 /// What is left out takes the backend's or the scheme's default.
 struct BackendOptions {
@@ -33,19 +32,12 @@ struct BackendChoice {
   std::string reason;
 };
 
-/// Settles `automatic`. Throws InputError if CUDA is asked for and there is no usable GPU.
-BackendChoice choose_backend(const BackendOptions& options);
+/// Settles `automatic`, for one of so many ranks. Throws InputError if CUDA is asked for and there is no
+/// usable GPU.
+BackendChoice choose_backend(const BackendOptions& options, int sharers = 1);
 
-/// Bytes that a run needs on the host and on the device, from the case's node counts alone.
-struct MemoryNeed {
-  std::size_t host = 0;
-  std::size_t device = 0;
-};
-MemoryNeed memory_needed(const Case& setup, const BackendChoice& choice, const BackendOptions& options = {});
-
-/// Throws InputError, giving the size needed, if the run would not fit. Call it before meshing.
-void require_memory(const Case& setup, const BackendChoice& choice, const BackendOptions& options = {},
-                    int shared_by = 1);
+/// The kernels that a GPU would run.
+cuda::KernelChoice choose_kernels(const Case& setup, const BackendOptions& options);
 
 /// For callers that step a problem themselves.
 std::unique_ptr<Backend> make_backend(const Problem& problem, const BackendChoice& choice,
@@ -53,19 +45,11 @@ std::unique_ptr<Backend> make_backend(const Problem& problem, const BackendChoic
 
 /// Solves the case on its mesh, and writes nothing. Divergence is a status, not an exception; an impossible
 /// operating point is an InputError. Several threads may each run a solve at once.
+/// With a shared mesh, all that lies over the nodes is this rank's slabs: here, in control.start and in the
+/// result.
 Solution solve_case(const Case& setup, Mesh mesh, const BackendOptions& options,
-                    const SolveControl& control = {});
+                    const SolveControl& control = {}, const Sharing& sharing = {});
 
-/// Throws InputError unless each rank can own two planes of every row.
-void require_planes_for_ranks(const Case& setup);
-
-/// The planes of a row that a rank owns and holds.
-Slab rank_slab(const BlockPlan& plan, int rank, int ranks);
-
-/// The same with the mesh shared among all the ranks, which must all call it. The mesh, the flow and the
-/// restart arrays over the nodes are those of the slabs that this rank holds, in the result and in
-/// control.start.
-Solution solve_slabs(const Case& setup, const std::vector<BlockPlan>& plans, const BackendOptions& options,
-                     const SolveControl& control = {});
+std::size_t node_count(const Case& setup);
 
 }  // namespace bladerow

@@ -1,20 +1,15 @@
 #include "src/driver/transfer_flow.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "mesh/metrics.hpp"
+#include "src/driver/sharing.hpp"
 
 namespace bladerow {
 namespace {
 
-/// Density, axial, pitchwise and spanwise momentum, and energy.
-using LocalState = std::array<double, 5>;
-
-/// The two old mesh lines on either side of a new one.
-struct Bracket {
-  std::array<int, 2> line;
-  std::array<double, 2> weight;
-};
+using Bracket = Interpolation::Bracket;
 
 std::vector<Bracket> brackets(const std::vector<double>& old_lines, const std::vector<double>& new_lines) {
   std::vector<Bracket> found;
@@ -46,10 +41,15 @@ std::vector<double> axial_places(const Block& block, bool by_blade) {
   return places;
 }
 
-int mid_chord(const Block& block) { return (block.blade.leading + block.blade.trailing) / 2; }
+std::vector<Bracket> axial_brackets(const Block& from, const RowMesh& whole) {
+  const Shape shape = whole.frame.shape;
+  const Block to = picked_block(whole, NodePick::axial_line(shape));
+  const bool bladed = from.blade.trailing > from.blade.leading && to.blade.trailing > to.blade.leading;
+  return brackets(axial_places(from, bladed), axial_places(to, bladed));
+}
 
-std::vector<double> pitchwise_places(const Block& block) {
-  const auto point = [&](int j) { return block.at(mid_chord(block), j, block.shape.nk / 2); };
+std::vector<double> pitchwise_places(const Block& block, int i) {
+  const auto point = [&](int j) { return block.at(i, j, block.shape.nk / 2); };
   std::vector<double> places(block.shape.nj);
   for (int j = 1; j < block.shape.nj; ++j) places[j] = places[j - 1] + norm(point(j) - point(j - 1));
   const double length = places.back();
@@ -57,79 +57,66 @@ std::vector<double> pitchwise_places(const Block& block) {
   return places;
 }
 
-LocalState local_state(const Block& block, const BlockFlow& flow, std::size_t node) {
-  const Vec3 momentum{flow[1][node], flow[2][node], flow[3][node]};
-  const Vec3& point = block.points[node];
-  return {flow[0][node], momentum.x, dot(momentum, pitchwise_direction(block, point)),
-          dot(momentum, spanwise_direction(block, point)), flow[4][node]};
-}
+}  // namespace
 
-void store(const LocalState& state, const Block& block, std::size_t node, BlockFlow& flow) {
-  const Vec3& point = block.points[node];
-  const double spanwise = block.two_dimensional() ? 0 : state[3];
-  const Vec3 across =
-      state[2] * pitchwise_direction(block, point) + spanwise * spanwise_direction(block, point);
-  const LocalState cartesian = {state[0], state[1], across.y, across.z, state[4]};
-  for (std::size_t v = 0; v < cartesian.size(); ++v) flow[v][node] = cartesian[v];
-}
-
-LocalState blend(const std::vector<LocalState>& states, const Shape& shape, const Bracket& i,
-                 const Bracket& j, const Bracket& k) {
-  LocalState sum{};
-  for (int corner = 0; corner < 8; ++corner) {
-    const int a = corner % 2;
-    const int b = corner / 2 % 2;
-    const int c = corner / 4;
-    const LocalState& state = states[shape.index(i.line[a], j.line[b], k.line[c])];
-    for (std::size_t v = 0; v < sum.size(); ++v) sum[v] += i.weight[a] * j.weight[b] * k.weight[c] * state[v];
+std::vector<int> Interpolation::planes_needed(const Block& line, const RowMesh& whole, const Slab& slab) {
+  const std::vector<Bracket> along = axial_brackets(line, whole);
+  std::set planes{0, line.blade.leading, mid_chord(line), line.blade.trailing, line.shape.ni - 1};
+  for (int i = slab.begin; i < slab.end; ++i) {
+    planes.insert(along[i].line.begin(), along[i].line.end());
+    if (line.shape.ni == whole.frame.shape.ni) planes.insert(i);  // the meshes may prove to be the same
   }
-  return sum;
+  return {planes.begin(), planes.end()};
 }
 
-/// `to` is the planes from `first` of a block, of which `whole` has at least the line j = 0 at mid-span, and
-/// `middle` the plane at mid-chord.
-BlockFlow transfer_slab(const Block& from, const BlockFlow& flow, const Block& to, int first,
-                        const Block& whole, const Block& middle) {
-  const bool bladed = from.blade.trailing > from.blade.leading && to.blade.trailing > to.blade.leading;
-  const auto along = brackets(axial_places(from, bladed), axial_places(whole, bladed));
-  const auto across = brackets(pitchwise_places(from), pitchwise_places(middle));
-  const auto up = brackets(span_fractions(from, mid_chord(from)), span_fractions(middle, mid_chord(middle)));
+Interpolation::Interpolation(const Block& from, int middle, const RowMesh& whole, int first, const Block& to)
+    : from_(from), to_(to) {
+  const int i = mid_chord(whole.frame);
+  const Block plane = picked_block(whole, NodePick::all(whole.frame.shape).with(0, i, i + 1));
+  along_ = {axial_brackets(from, whole), brackets(pitchwise_places(from, middle), pitchwise_places(plane, 0)),
+            brackets(span_fractions(from, middle), span_fractions(plane, 0))};
+  along_[0].erase(along_[0].begin(), along_[0].begin() + first);
+}
+
+std::vector<double> Interpolation::operator()(const std::vector<double>& values) const {
   // A periodic point is one point, so both its nodes take the mean of the old mesh's two sides.
-  const Bracket both_sides{{0, from.shape.nj - 1}, {0.5, 0.5}};
-
-  std::vector<LocalState> states(from.shape.nodes());
-  for (std::size_t node = 0; node < states.size(); ++node) states[node] = local_state(from, flow, node);
-
-  BlockFlow moved;
-  for (std::vector<double>& values : moved) values.resize(to.shape.nodes());
+  const Bracket both_sides{{0, from_.shape.nj - 1}, {0.5, 0.5}};
+  std::vector<double> moved(to_.shape.nodes());
 #pragma omp parallel for
-  for (int k = 0; k < to.shape.nk; ++k) {
-    for (int j = 0; j < to.shape.nj; ++j) {
-      for (int i = 0; i < to.shape.ni; ++i) {
-        const bool periodic = (j == 0 || j == to.shape.nj - 1) && to.blade.twin(i, k);
-        const LocalState state =
-            blend(states, from.shape, along[first + i], periodic ? both_sides : across[j], up[k]);
-        store(state, to, to.shape.index(i, j, k), moved);
-      }
+  for (std::size_t node = 0; node < moved.size(); ++node) {
+    const auto [i, j, k] = to_.shape.indices(node);
+    const Bracket& x = along_[0][i];
+    const Bracket& y = (j == 0 || j == to_.shape.nj - 1) && to_.blade.twin(i, k) ? both_sides : along_[1][j];
+    const Bracket& z = along_[2][k];
+    for (int corner = 0; corner < 8; ++corner) {
+      const int a = corner % 2;
+      const int b = corner / 2 % 2;
+      const int c = corner / 4;
+      moved[node] += x.weight[a] * y.weight[b] * z.weight[c] *
+                     values[from_.shape.index(x.line[a], y.line[b], z.line[c])];
     }
   }
   return moved;
 }
 
-}  // namespace
-
-BlockFlow transfer_flow(const Block& from, const BlockFlow& flow, const Block& to) {
-  return transfer_slab(from, flow, to, 0, to, to);
-}
-
-BlockFlow transfer_flow(const Block& from, const BlockFlow& flow, const BlockPlan& plan, int first,
-                        const Block& slab) {
-  const Shape shape = plan.frame.shape;
-  Block line{{shape.ni, 1, 1}, {}, plan.frame.blade};
-  for (int i = 0; i < shape.ni; ++i) line.points.push_back(plan.point(i, 0, shape.nk / 2));
-  Block middle = fill_block(plan, mid_chord(plan.frame), 1);
-  middle.blade = {};
-  return transfer_slab(from, flow, slab, first, line, middle);
+void Interpolation::turn_momentum(const BlockFlow& flow, BlockFlow& moved) const {
+  const auto part_along = [&](const auto& direction) {
+    std::vector<double> part(from_.points.size());
+    for (std::size_t n = 0; n < part.size(); ++n) {
+      part[n] = dot(Vec3{flow[1][n], flow[2][n], flow[3][n]}, direction(from_, from_.points[n]));
+    }
+    return (*this)(part);
+  };
+  moved[2] = part_along(pitchwise_direction);
+  moved[3] = part_along(spanwise_direction);
+#pragma omp parallel for
+  for (std::size_t n = 0; n < to_.points.size(); ++n) {
+    const double spanwise = to_.two_dimensional() ? 0 : moved[3][n];
+    const Vec3 across = moved[2][n] * pitchwise_direction(to_, to_.points[n]) +
+                        spanwise * spanwise_direction(to_, to_.points[n]);
+    moved[2][n] = across.y;
+    moved[3][n] = across.z;
+  }
 }
 
 }  // namespace bladerow

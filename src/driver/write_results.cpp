@@ -10,13 +10,13 @@
 #include "io/result_tables.hpp"
 #include "io/summary.hpp"
 #include "mesh/errors.hpp"
+#include "src/driver/flow_file.hpp"
 #include "src/driver/restart.hpp"
-#include "src/driver/write_parts.hpp"
+#include "src/driver/stopwatch.hpp"
 #include "src/post/drawings.hpp"
 #include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
 #include "src/post/scene.hpp"
-#include "src/post/stored_fields.hpp"
 
 namespace bladerow {
 namespace {
@@ -25,20 +25,39 @@ namespace fs = std::filesystem;
 
 constexpr int most_passages = 999;
 
-/// Writes a flow file, beside the caller's other work if it may use several threads.
-std::future<void> start_flow_file(const fs::path& file, const FlowFields& fields, cgns::Content content,
+/// The most nodes of a shared mesh that the first rank gathers to draw from.
+constexpr std::size_t most_overview_nodes = 1'000'000;
+
+/// Writes a flow file, beside the caller's other work if it may use several threads and need not talk.
+std::future<void> start_flow_file(const fs::path& file, const FlowFields& fields, const Sharing& sharing,
                                   int passages) {
-  const int threads = omp_in_parallel() != 0 ? 1 : omp_get_max_threads();
-  return std::async(threads > 1 ? std::launch::async : std::launch::deferred, [=, &fields] {
+  const int threads = omp_in_parallel() != 0 || !sharing.alone() ? 1 : omp_get_max_threads();
+  return std::async(threads > 1 ? std::launch::async : std::launch::deferred, [=, &fields, &sharing] {
     if (threads > 1) omp_set_num_threads(threads / 2);
-    write_flow_file(file, fields, content, FieldSet::all, passages);
+    write_flow_file(file, fields, FieldSet::all, sharing, passages);
   });
 }
 
-Scene scene_with_warnings(const FlowFields& fields, Figures& figures) {
-  Scene scene = make_scene(fields);
-  figures.warnings.insert(figures.warnings.end(), scene.warnings.begin(), scene.warnings.end());
-  return scene;
+/// The first and last layers of each row along one axis.
+std::vector<NodePick> faces(const Mesh& outline, std::size_t axis) {
+  std::vector<NodePick> picks = NodePick::of_each(outline, NodePick::all);
+  for (NodePick& pick : picks) pick.along[axis] = {0, pick.along[axis].back()};
+  return picks;
+}
+
+/// Every node of a small mesh; of a large one, every second, fourth or so.
+std::vector<NodePick> overview(const Mesh& outline) {
+  constexpr int most_levels = 16;
+  std::vector<RowMesh> rows;
+  // As a lattice of cubes it is thinned evenly.
+  const auto lattice = [](int i, int j, int k) { return Vec3{1.0 * i, 1.0 * j, 1.0 * k}; };
+  for (const Block& block : outline) rows.push_back({block, lattice});
+  const std::vector<Level> levels = make_levels(rows, most_levels);
+  const auto level = std::find_if(levels.begin(), levels.end() - 1,
+                                  [](const Level& one) { return node_count(one) <= most_overview_nodes; });
+  std::vector<NodePick> picks;
+  for (const LevelRow& row : *level) picks.push_back({row.nodes});
+  return picks;
 }
 
 void write_tables(StagedFiles& staged, const Skin& skin) {
@@ -52,9 +71,18 @@ void write_tables(StagedFiles& staged, const Skin& skin) {
   write_file(staged.add(result_file::history), {history_csv(solution.record.history)});
 }
 
-/// A flow that cannot be drawn must not cost the user the solution.
-void write_report_or_warn(StagedFiles& staged, const FlowFields& fields, Figures& figures,
-                          const Scene& scene) {
+/// The report, if the case asks for it, and any drawings for ParaView, which opens the flow file `shown`.
+void write_pictures(StagedFiles& staged, const FlowFields& fields, WrittenResults& written, bool drawings,
+                    const fs::path& shown, int passages) {
+  const bool report = fields.solution().setup.output.report;
+  if (!drawings && !report) return;
+  Figures& figures = written.figures;
+  Scene scene = make_scene(fields);
+  figures.warnings.insert(figures.warnings.end(), scene.warnings.begin(), scene.warnings.end());
+  scene.warnings.insert(scene.warnings.end(), written.notes.begin(), written.notes.end());
+  if (drawings) write_drawings(staged, fields.solution(), figures, scene, shown, passages);
+  if (!report) return;
+  // A flow that cannot be drawn must not cost the user the solution.
   std::string page;
   try {
     page = report_html(fields, figures, scene);
@@ -65,10 +93,13 @@ void write_report_or_warn(StagedFiles& staged, const FlowFields& fields, Figures
   write_file(staged.add(result_file::report), {page});
 }
 
-void write_alone(const Solution& solution, const fs::path& folder, const char* name) {
-  StagedFiles staged(folder);
-  write_flow_file(staged.add(name), FlowFields(solution), cgns::Content::solution, FieldSet::basic);
-  staged.commit();
+/// Writes a flow file that belongs to no result.
+void write_apart(const Solution& solution, const fs::path& folder, const char* name, const Sharing& sharing) {
+  std::optional<StagedFiles> staged;
+  fs::path file;
+  sharing.on_first_rank([&] { file = staged.emplace(folder).add(name); });
+  write_flow_file(file, FlowFields(solution), FieldSet::basic, sharing);
+  sharing.on_first_rank([&] { staged->commit(); });
 }
 
 }  // namespace
@@ -78,63 +109,74 @@ void check_output(const Case& setup, const fs::path& folder) {
   require_writable(folder);
 }
 
-WrittenResults finish_results(StagedFiles& staged, const ResultParts& parts, std::future<void> flow_file,
-                              const Stopwatch& clock) {
-  const Solution& solution = parts.outline;
-  const Solution& drawn = parts.drawn.solution();
+WrittenResults write_results(const Solution& solution, const fs::path& folder, const Sharing& sharing) {
+  const Stopwatch clock;
   const RunRecord& record = solution.record;
   const OutputInput& output = solution.setup.output;
-  WrittenResults written{compute_figures(parts.skin)};
-  write_tables(staged, parts.skin);
-  Scene scene = output.fields || output.report ? scene_with_warnings(parts.drawn, written.figures) : Scene();
-  if (node_counts_text(drawn.mesh) != node_counts_text(solution.mesh)) {
-    written.notes.push_back(
-        fmt::format("the pictures, streamlines and isosurfaces are drawn from {} of the nodes; `bladerow "
-                    "post` draws from all",
-                    node_counts_text(drawn.mesh)));
-    scene.warnings.push_back(written.notes.back());
+  if (record.status == Status::diverged) {
+    write_apart(solution, folder, result_file::diverged, sharing);
+    return {{}, {result_file::diverged}, {}, record.total_seconds + clock.seconds()};
   }
-  if (output.fields) write_drawings(staged, drawn, written.figures, scene, result_file::solution, 1);
-  if (output.report) write_report_or_warn(staged, parts.drawn, written.figures, scene);
-  if (flow_file.valid()) flow_file.get();
-  staged.flush();
+  const Solution outline{solution.setup, sharing.outline(solution.mesh), {}, record};
+  const auto ends = sharing.gather(solution, faces(outline.mesh, 0), Sharing::To::all_ranks);
+  const auto walls = sharing.gather(solution, faces(outline.mesh, 1));
+  const Processor processor = record.backend == "cuda" ? Processor::gpu : Processor::cpu;
+  std::shared_ptr<const Solution> thinned;
+  std::optional<FlowFields> fields(std::in_place, solution, processor, ends.get());
+  std::optional<StagedFiles> staged;
+  const bool stores_flow = output.fields || record.status == Status::interrupted;
+  fs::path file;
+  sharing.on_first_rank([&] {
+    staged.emplace(folder);
+    if (stores_flow) file = staged->add(result_file::solution);
+  });
+  std::future<void> flow_file =
+      stores_flow ? start_flow_file(file, *fields, sharing, 1) : std::future<void>();
 
-  // The summary takes its name last, so whoever waits for it finds the rest in place.
-  written.total_seconds = record.total_seconds + clock.seconds();
-  write_file(staged.add(result_file::summary),
-             {summary_json(solution, written.figures, written.total_seconds)});
-  if (commit_result(staged, record.status == Status::converged)) {
-    written.notes.push_back(fmt::format("the converged result that was here is now in {}",
-                                        (staged.folder() / "previous").string()));
+  WrittenResults written;
+  if (!sharing.alone() && stores_flow) flow_file.get();
+  if (!sharing.alone() && (output.fields || output.report)) {
+    fields.reset();  // its gradients make room
+    thinned = sharing.gather(solution, overview(outline.mesh));
+    fields.emplace(*thinned, processor);
+    if (node_counts_text(thinned->mesh) != node_counts_text(outline.mesh)) {
+      written.notes.push_back(
+          fmt::format("the pictures, streamlines and isosurfaces are drawn from {} of the nodes; `bladerow "
+                      "post` draws from all",
+                      node_counts_text(thinned->mesh)));
+    }
   }
-  written.files = staged.names();
+  sharing.on_first_rank([&] {
+    written.figures = compute_figures({*ends, *walls});
+    write_tables(*staged, {*ends, *walls});
+    write_pictures(*staged, *fields, written, output.fields, result_file::solution, 1);
+    if (flow_file.valid()) flow_file.get();
+    staged->flush();
+
+    // The summary takes its name last, so whoever waits for it finds the rest in place.
+    written.total_seconds = record.total_seconds + clock.seconds();
+    write_file(staged->add(result_file::summary),
+               {summary_json(outline, written.figures, written.total_seconds)});
+    if (commit_result(*staged, record.status == Status::converged)) {
+      written.notes.push_back(
+          fmt::format("the converged result that was here is now in {}", (folder / "previous").string()));
+    }
+    written.files = staged->names();
+  });
   return written;
 }
 
-WrittenResults write_results(const Solution& solution, const fs::path& folder) {
-  const Stopwatch clock;
-  if (solution.record.status == Status::diverged) {
-    write_alone(solution, folder, result_file::diverged);
-    return {{}, {result_file::diverged}, {}, solution.record.total_seconds + clock.seconds()};
-  }
-  const FlowFields fields(solution, processor_of(solution.record));
-  StagedFiles staged(folder);
-  std::future<void> flow_file;
-  if (stores_flow(solution)) {
-    flow_file = start_flow_file(staged.add(result_file::solution), fields, cgns::Content::solution, 1);
-  }
-  return finish_results(staged, {solution, {solution, solution}, fields}, std::move(flow_file), clock);
-}
-
-void write_checkpoint(const Solution& solution, const fs::path& folder) {
-  write_alone(solution, folder, result_file::checkpoint);
+void write_checkpoint(const Solution& solution, const fs::path& folder, const Sharing& sharing) {
+  write_apart(solution, folder, result_file::checkpoint, sharing);
 }
 
 void write_mesh(const Case& setup, const Mesh& mesh, const fs::path& folder) {
   StagedFiles staged(folder);
   cgns::Writer writer(staged.add(result_file::mesh), setup, mesh, cgns::Content::mesh);
-  for (std::size_t row = 0; row < mesh.size(); ++row)
-    write_field(writer, writer.whole(row), coordinates(mesh[row]));
+  for (std::size_t row = 0; row < mesh.size(); ++row) {
+    const StoredField points = coordinates(mesh[row]);
+    writer.write({row, {}, mesh[row].shape}, points.format, points.parts);
+  }
   writer.close();
   staged.commit();
 }
@@ -150,15 +192,14 @@ WrittenResults write_post(const Solution& solution, const fs::path& stored, cons
   WrittenResults written{compute_figures(solution)};
   const FlowFields fields(solution, options.processor);
   StagedFiles staged(folder);
+  const Sharing alone;
   std::future<void> flow_file;
   fs::path shown = fs::proximate(stored, folder);
   if (options.passages > 1) {
     shown = result_file::passages;
-    flow_file = start_flow_file(staged.add(shown), fields, cgns::Content::passages, options.passages);
+    flow_file = start_flow_file(staged.add(shown), fields, alone, options.passages);
   }
-  const Scene scene = scene_with_warnings(fields, written.figures);
-  write_drawings(staged, solution, written.figures, scene, shown, options.passages);
-  if (solution.setup.output.report) write_report_or_warn(staged, fields, written.figures, scene);
+  write_pictures(staged, fields, written, true, shown, options.passages);
   if (flow_file.valid()) flow_file.get();
   staged.commit();
   written.files = staged.names();

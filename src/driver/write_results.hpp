@@ -6,10 +6,12 @@
 
 #include "io/figures.hpp"
 #include "io/solution.hpp"
+#include "src/driver/sharing.hpp"
 #include "src/post/fields.hpp"
 
 // Results to files. Each function writes all its files aside before it renames any, so one that throws
 // MachineError leaves the old result as it was. Several threads may write to different folders at once.
+// With a shared mesh the solution is this rank's slabs. The first rank writes, and alone gets anything back.
 namespace bladerow {
 
 /// Call this before the first step; it writes nothing. Throws InputError if the case asks for a field that
@@ -25,11 +27,13 @@ struct WrittenResults {
 
 /// Every output of `run` that the case's output keys and the status call for. The GPU helps if it did the
 /// solve. An interrupted run writes solution.cgns even with fields switched off.
-WrittenResults write_results(const Solution& solution, const std::filesystem::path& folder);
+WrittenResults write_results(const Solution& solution, const std::filesystem::path& folder,
+                             const Sharing& sharing = {});
 
 /// Writes checkpoint.cgns, which touches no result. The next write_results removes it, unless that run
 /// diverged.
-void write_checkpoint(const Solution& solution, const std::filesystem::path& folder);
+void write_checkpoint(const Solution& solution, const std::filesystem::path& folder,
+                      const Sharing& sharing = {});
 
 /// Writes mesh.cgns.
 void write_mesh(const Case& setup, const Mesh& mesh, const std::filesystem::path& folder);

@@ -143,10 +143,6 @@ Figures compute_figures(const Skin& skin) {
   return figures;
 }
 
-PlaneFigures plane_figures(const Solution& solution, std::size_t row, int i) {
-  return average_plane(solution, row, i).figures;
-}
-
 std::vector<SpanPoint> span_profile(const Solution& solution, std::size_t row, int i) {
   const RowReference reference(solution, row);
   std::vector<SpanPoint> points;

@@ -15,10 +15,7 @@ struct Skin {
 Figures compute_figures(const Skin& skin);
 inline Figures compute_figures(const Solution& solution) { return compute_figures(Skin{solution, solution}); }
 
-/// Averages over the mesh plane `i` of a row.
-PlaneFigures plane_figures(const Solution& solution, std::size_t row, int i);
-
-/// Pitchwise averages on that plane, hub first.
+/// Pitchwise averages on the mesh plane `i` of a row, hub first.
 std::vector<SpanPoint> span_profile(const Solution& solution, std::size_t row, int i);
 
 /// The blade's pressure at a fraction of the span, between mesh lines. Both sides are empty with no blade.

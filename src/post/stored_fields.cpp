@@ -58,27 +58,4 @@ std::vector<StoredField> stored_fields(const FlowFields& fields, std::size_t row
   return list;
 }
 
-void write_field(cgns::Writer& writer, const cgns::Box& box, const StoredField& field) {
-  if (field.parts.size() == 1) {
-    writer.write_scalar(box, field.format, field.parts[0]);
-  } else {
-    writer.write_vector(box, field.format, field.parts);
-  }
-}
-
-void write_flow_file(const std::filesystem::path& file, const FlowFields& fields, cgns::Content content,
-                     FieldSet set, int passages) {
-  const Solution& solution = fields.solution();
-  cgns::Writer writer(file, solution.setup, solution.mesh, content, passages);
-  if (content == cgns::Content::solution) {
-    writer.write_record(solution.record);
-    for (const auto& [name, values] : solution.restart) writer.write_restart(name, values.size(), 0, values);
-  }
-  for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
-    for (const StoredField& field : stored_fields(fields, row, set))
-      write_field(writer, writer.whole(row), field);
-  }
-  writer.close();
-}
-
 }  // namespace bladerow

@@ -18,10 +18,4 @@ StoredField coordinates(const Block& block);
 /// A row's coordinates and then its fields, in the order in which they are stored.
 std::vector<StoredField> stored_fields(const FlowFields& fields, std::size_t row, FieldSet set);
 
-void write_field(cgns::Writer& writer, const cgns::Box& box, const StoredField& field);
-
-/// Writes a whole file. Only a solution gets the run's record and the restart data.
-void write_flow_file(const std::filesystem::path& file, const FlowFields& fields, cgns::Content content,
-                     FieldSet set, int passages = 1);
-
 }  // namespace bladerow

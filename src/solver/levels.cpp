@@ -88,6 +88,12 @@ RowMesh row_mesh(const Block& block) {
           [&block](int i, int j, int k) { return block.at(i, j, k); }};
 }
 
+std::vector<RowMesh> row_meshes(const Mesh& mesh) {
+  std::vector<RowMesh> rows;
+  for (const Block& block : mesh) rows.push_back(row_mesh(block));
+  return rows;
+}
+
 Shape LevelRow::shape() const {
   return {static_cast<int>(nodes[0].size()), static_cast<int>(nodes[1].size()),
           static_cast<int>(nodes[2].size())};

@@ -17,6 +17,7 @@ struct RowMesh {
 
 /// The block must outlive the result.
 RowMesh row_mesh(const Block& block);
+std::vector<RowMesh> row_meshes(const Mesh& mesh);
 
 /// The planes of constant i that a rank owns, and those that it holds: the same and two ghosts either side.
 struct Slab {

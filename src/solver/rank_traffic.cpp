@@ -9,6 +9,7 @@
 #endif
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace bladerow::ranks {
 
@@ -56,7 +57,7 @@ void wait(const Post& /*post*/) {}
 
 bool reads_device_memory() {
 #if defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
-  return MPIX_Query_cuda_support() == 1;
+  return std::getenv("BLADEROW_HOST_HALOS") == nullptr && MPIX_Query_cuda_support() == 1;
 #else
   return false;
 #endif

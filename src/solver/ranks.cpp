@@ -3,7 +3,9 @@
 #ifdef BLADEROW_HAS_MPI
 #include <mpi.h>
 #endif
+#include <sched.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <stdexcept>
@@ -20,6 +22,7 @@ struct Place {
 };
 Place in_world;
 Place on_machine;
+int core_sharers = 1;
 
 long environment_number(const char* name) {
   const char* text = std::getenv(name);
@@ -39,6 +42,22 @@ int rank() { return in_world.rank; }
 int size() { return in_world.size; }
 int local_rank() { return on_machine.rank; }
 int local_size() { return on_machine.size; }
+int on_same_cores() { return core_sharers; }
+
+void require_joined() {
+  if (size() > 1 || std::getenv("BLADEROW_NO_MPI") != nullptr) return;
+  // An MPI launcher's own count overrules Slurm's, and of an interactive step only the first task runs a
+  // shell.
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_PTY_PORT"}) {
+    if (environment_number(name) > 0) return;
+  }
+  // A batch script has SLURM_NTASKS too, but is always task 0 and belongs to no step.
+  if (environment_number("SLURM_STEP_NUM_TASKS") <= 1 && environment_number("SLURM_PROCID") == 0) return;
+  throw InputError(
+      "srun started several tasks without MPI, so each would do the whole of the same work. Use srun "
+      "--mpi=pmix (`srun --mpi=list` shows the choices), mpirun or srun -n 1. If each task has a case and a "
+      "folder of its own, set BLADEROW_NO_MPI=1.");
+}
 
 #ifdef BLADEROW_HAS_MPI
 
@@ -53,6 +72,17 @@ Place place_in(MPI_Comm group) {
   MPI_Comm_rank(group, &place.rank);
   MPI_Comm_size(group, &place.size);
   return place;
+}
+
+int count_core_sharers(MPI_Comm machine) {
+  cpu_set_t own{};
+  if (sched_getaffinity(0, sizeof own, &own) != 0) CPU_SET(0, &own);
+  std::vector<cpu_set_t> all(on_machine.size);
+  MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, machine);
+  return static_cast<int>(std::ranges::count_if(all, [&](cpu_set_t both) {
+    CPU_AND(&both, &both, &own);
+    return CPU_COUNT(&both) > 0;
+  }));
 }
 
 /// Waits without spinning, which would take a core from a rank that is still at work.
@@ -75,6 +105,7 @@ void start() {
   MPI_Comm machine = MPI_COMM_NULL;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
   on_machine = place_in(machine);
+  core_sharers = count_core_sharers(machine);
   MPI_Comm_free(&machine);
   MPI_Comm_dup(MPI_COMM_WORLD, &messages);
   MPI_Comm_dup(MPI_COMM_WORLD, &failures);

@@ -15,6 +15,9 @@ namespace bladerow::ranks {
 /// if there are others and this build has no MPI.
 void start();
 
+/// Throws InputError if srun started others that this process cannot reach, unless BLADEROW_NO_MPI is set.
+void require_joined();
+
 /// Waits for the others and leaves.
 void finish();
 
@@ -24,6 +27,9 @@ int size();
 /// The same among the ranks on this machine, which share its cores and its GPUs.
 int local_rank();
 int local_size();
+
+/// How many ranks, this one included, may run on any of its cores.
+int on_same_cores();
 
 /// Ends every rank after an error on any number of them, and has just one call `report`. If all have failed
 /// it returns, and the caller exits; otherwise it aborts them all with this exit code.
@@ -49,7 +55,7 @@ using Post = std::shared_ptr<Requests>;
 Post post(const std::vector<Parcel>& parcels);
 void wait(const Post& post);
 
-/// Whether a parcel may lie in a GPU's memory.
+/// Whether a parcel may lie in a GPU's memory. BLADEROW_HOST_HALOS forbids it.
 bool reads_device_memory();
 
 /// Posts a message to rank 0, from another rank. Those of one rank arrive in order.

@@ -125,6 +125,12 @@ class RanksTest(ProgramTest):
         self.assertIn("interpolated from 41 x 13 to 33 x 9 x 9 nodes, and scaled", said)
         self.assert_same_field("one", "three")
 
+    def test_ranks_interpolate_from_every_node_of_a_large_result(self) -> None:
+        self.run_on(1, "large", *VANE_3D, "--set", "mesh.nodes=[257,65,61]", "--steps", "2")
+        for ranks in (1, 3):
+            self.run_on(ranks, str(ranks), *VANE_3D, "--restart", "large", "--steps", "0")
+        self.assert_same_field("1", "3", "0")
+
     def test_an_error_ends_all_ranks_with_one_message(self) -> None:
         (self.folder / "file").touch()
         self.assert_said_once(self.run_on(2, "file/out", *VANE_2D, code=5), "cannot write")

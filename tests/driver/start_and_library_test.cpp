@@ -33,7 +33,7 @@ Solution swirling_sector(Shape shape, double sector) {
 
 TEST(FitStart, CarriesALinearSwirlingFlowExactlyToAnotherMeshAndPitch) {
   const Solution exact = swirling_sector({14, 4, 9}, 0.9);
-  const Solution fitted = fit_start(swirling_sector({6, 7, 5}, 0.5), exact.setup, exact.mesh);
+  const Solution fitted = Start(swirling_sector({6, 7, 5}, 0.5), exact.setup, exact.mesh).solution();
   for (std::size_t v = 0; v < 5; ++v) {
     for (std::size_t n = 0; n < exact.flow[0][v].size(); ++n)
       ASSERT_NEAR(fitted.flow[0][v][n], exact.flow[0][v][n], 1e-8);
@@ -43,7 +43,7 @@ TEST(FitStart, CarriesALinearSwirlingFlowExactlyToAnotherMeshAndPitch) {
 TEST(FitStart, KeepsMachNumberAndRatiosInAnotherGas) {
   const Solution start = swirling_sector({4, 3, 3}, 0.5);
   const Case hot{.gas = {1.3, 400}, .inlet = {.total_pressure = 2e6, .total_temperature = 1500}};
-  const Solution fitted = fit_start(start, hot, start.mesh);
+  const Solution fitted = Start(start, hot, start.mesh).solution();
   for (std::size_t n = 0; n < start.flow[0][0].size(); ++n) {
     const NodeState before = node_state(start, 0, n);
     const NodeState after = node_state(fitted, 0, n);

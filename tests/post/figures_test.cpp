@@ -5,6 +5,7 @@
 #include <random>
 
 #include "mesh/errors.hpp"
+#include "src/post/averages.hpp"
 #include "src/post/comparison.hpp"
 #include "src/post/fields.hpp"
 #include "tests/support/given_flow.hpp"
@@ -47,7 +48,7 @@ TEST(Averages, OfTwoStreamsMatchAHandCalculation) {
   const Solution solution = solution_of({{.shape = {3, 4, 6}}}, [](const Vec3& at) {
     return at.z < 0.5 ? GasAtPoint{1e5, 300, {100, 0, 0}} : GasAtPoint{9e4, 320, {200, 100, 0}};
   });
-  const PlaneFigures plane = plane_figures(solution, 0, 1);
+  const PlaneFigures plane = average_plane(solution, 0, 1).figures;
   EXPECT_NEAR(plane.mass_flow, 156.041, 1e-3);
   EXPECT_NEAR(plane.static_pressure, 95000, 1e-6);
   EXPECT_NEAR(plane.total_pressure, 112860.7, 0.1);
@@ -76,7 +77,7 @@ TEST(Averages, MixingOutStreamsAtOnePressureKeepsMassAndEnergyAndLosesTotalPress
       const Vec3 velocity{axial * (1 + 0.3 * spread(random)), swirl + 30 * spread(random), 0};
       return GasAtPoint{1e5, 400 - dot(velocity, velocity) / (2 * specific_heat), velocity};
     });
-    const PlaneFigures plane = plane_figures(solution, 0, 0);
+    const PlaneFigures plane = average_plane(solution, 0, 0).figures;
     const MeanState& mixed = plane.mixed_out;
     const double density = mixed.static_pressure / (gas_constant * mixed.static_temperature);
     EXPECT_NEAR(density * mixed.velocity * std::cos(mixed.flow_angle * degree), plane.mass_flow, 1e-9);

@@ -12,6 +12,9 @@ namespace bladerow {
 template <class Real>
 class ReferenceStages {
  public:
+  /// In the arrays below, for each entry of a mesh.
+  static constexpr int scratch_reals = 6 * 5 + 1;
+
   void run(const Step<Real>& step);
 
  private:

@@ -9,7 +9,7 @@
 #include "mesh/errors.hpp"
 #include "src/backends/backends.hpp"
 #include "src/driver/bench/parts.hpp"
-#include "src/driver/run_case.hpp"
+#include "src/driver/machine.hpp"
 #include "src/driver/stopwatch.hpp"
 
 namespace bladerow {
@@ -58,8 +58,7 @@ BenchTable measure(const Part& part, bench::Harness& harness, const BenchReport&
 }
 
 BenchHardware hardware(const bench::Harness& harness) {
-  const std::string processor = choose_backend({.kind = BackendKind::reference}).device;
-  return {processor.substr(0, processor.rfind(", ")), omp_get_max_threads(), cpu_vectors(),
+  return {processor_name(), omp_get_max_threads(), cpu_vectors(),
           harness.has(BackendKind::cuda) ? choose_backend({.kind = BackendKind::cuda}).device : ""};
 }
 

@@ -3,7 +3,6 @@
 #include "src/driver/backend_names.hpp"
 #include "src/driver/bench/parts.hpp"
 #include "src/driver/bench/solves.hpp"
-#include "src/driver/run_case.hpp"
 
 // The parts that run real solves, with multigrid.
 namespace bladerow::bench {

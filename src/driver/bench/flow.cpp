@@ -10,15 +10,6 @@
 #include "src/driver/build_mesh.hpp"
 
 namespace bladerow::bench {
-namespace {
-
-std::vector<RowMesh> rows_of(const Mesh& mesh) {
-  std::vector<RowMesh> rows;
-  for (const Block& block : mesh) rows.push_back(row_mesh(block));
-  return rows;
-}
-
-}  // namespace
 
 std::string shape_text(Shape nodes) {
   return fmt::format("{}x{}", nodes.ni, nodes.nj) + (nodes.nk > 1 ? fmt::format("x{}", nodes.nk) : "");
@@ -50,7 +41,7 @@ Case example_case(const std::string& name, Shape nodes) {
 Flow::Flow(Case setup)
     : setup_(std::move(setup)),
       mesh_(build_mesh(setup_).mesh),
-      rows_(rows_of(mesh_)),
+      rows_(row_meshes(mesh_)),
       guess_(setup_, rows_),
       problem_(make_problem(setup_, rows_, guess_)),
       start_(guessed_state(problem_, guess_, 0)) {}

@@ -9,7 +9,7 @@
 #include "cuda/ceilings.hpp"
 #include "src/backends/backends.hpp"
 #include "src/driver/backend_names.hpp"
-#include "src/driver/run_case.hpp"
+#include "src/driver/memory.hpp"
 #include "src/driver/stopwatch.hpp"
 
 namespace bladerow::bench {
@@ -19,15 +19,6 @@ double timed(const std::function<void(long)>& work, long repeats) {
   const Stopwatch clock;
   work(repeats);
   return clock.seconds();
-}
-
-std::unique_ptr<Backend> backend_for(const Problem& problem, const Trial& trial) {
-#ifdef BLADEROW_HAS_CUDA
-  if (trial.backend == BackendKind::cuda) {
-    return make_cuda_backend(problem, trial.precision == Precision::double_, {.set = trial.kernels});
-  }
-#endif
-  return make_backend(problem, {trial.backend, trial.precision}, {});
 }
 
 }  // namespace
@@ -98,21 +89,13 @@ void Harness::attempt(const std::string& what, const std::function<void()>& work
   }
 }
 
-bool Harness::fits(const Case& setup, BackendKind kind, Precision precision, bool split) {
-  const BackendChoice choice{kind, precision};
-  const BackendOptions options{.kernels = split ? Kernels::split : Kernels::fused};
-  try {
-    require_memory(setup, choice, options);
-    return true;
-  } catch (const InputError&) {
-    const MemoryNeed need = memory_needed(setup, choice, options);
-    notes_.push_back(fmt::format(
-        "Skipped {}: it needs {:.1f} GB of host memory{}.", describe(setup, kind, precision),
-        static_cast<double>(need.host) / 1e9,
-        need.device > 0 ? fmt::format(" and {:.1f} GB on the GPU", static_cast<double>(need.device) / 1e9)
-                        : ""));
-    return false;
-  }
+bool Harness::fits(const Case& setup, BackendKind kind, Precision precision, std::optional<Kernels> kernels) {
+  const MemoryNeed need = memory_needed(setup, {kind, precision}, {.kernels = kernels});
+  if (need.fits()) return true;
+  notes_.push_back(fmt::format(
+      "Skipped {}: it needs {:.1f} GB of host memory{}.", describe(setup, kind, precision), need.host / 1e9,
+      need.device > 0 ? fmt::format(" and {:.1f} GB on the GPU", need.device / 1e9) : ""));
+  return false;
 }
 
 double Harness::step_seconds(const Trial& trial) {
@@ -129,8 +112,7 @@ double Harness::step_seconds(const Trial& trial) {
                               ? fmt::format(" ({})", sets[static_cast<int>(trial.kernels)])
                               : "";
   return remembered("the step of " + describe(setup, trial.backend, trial.precision) + how, [&] {
-    if (!fits(setup, trial.backend, trial.precision, trial.kernels != cuda::KernelChoice::Set::fused))
-      return not_measured;
+    if (!fits(setup, trial.backend, trial.precision, trial.kernels)) return not_measured;
     std::unique_ptr<Flow>& flow = flows_[setup.name + mesh_text(setup)];
     if (!flow) flow = std::make_unique<Flow>(setup);
     return time_steps(*flow, trial);
@@ -138,7 +120,8 @@ double Harness::step_seconds(const Trial& trial) {
 }
 
 double Harness::time_steps(const Flow& flow, const Trial& trial) {
-  const std::unique_ptr<Backend> backend = backend_for(flow.problem(), trial);
+  const std::unique_ptr<Backend> backend =
+      make_backend(flow.problem(), {trial.backend, trial.precision}, {.kernels = trial.kernels});
   const Settings settings = flow.settings();
   backend->load(0, flow.start(), 0);
   // Only the GPU returns before its steps are done.

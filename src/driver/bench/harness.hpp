@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/kernel_choice.hpp"
 #include "src/driver/bench/bench.hpp"
 #include "src/driver/bench/flow.hpp"
 #include "src/driver/solve_case.hpp"
@@ -19,7 +18,7 @@ struct Trial {
   Case setup;
   BackendKind backend = BackendKind::cpu;
   Precision precision = Precision::single;
-  cuda::KernelChoice::Set kernels = cuda::KernelChoice::Set::fused;
+  Kernels kernels = Kernels::fused;
 };
 
 /// The reference backend is too slow to time on more nodes than this.
@@ -57,7 +56,7 @@ class Harness {
   double remembered(const std::string& key, const std::function<double()>& measure);
 
   /// Leaves a note if there is too little memory.
-  bool fits(const Case& setup, BackendKind kind, Precision precision, bool split = false);
+  bool fits(const Case& setup, BackendKind kind, Precision precision, std::optional<Kernels> kernels = {});
 
   /// Records a check that failed.
   void fault(const std::string& text) { report_.faults.push_back(text); }

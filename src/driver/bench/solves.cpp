@@ -4,8 +4,9 @@
 #include <malloc.h>
 
 #include "cuda/ceilings.hpp"
+#include "cuda/device.hpp"
 #include "io/status_name.hpp"
-#include "src/driver/run_case.hpp"
+#include "src/driver/build_mesh.hpp"
 #include "src/driver/stopwatch.hpp"
 
 namespace bladerow::bench {
@@ -18,7 +19,8 @@ double heap_bytes() {
 
 double device_bytes([[maybe_unused]] BackendKind kind) {
 #ifdef BLADEROW_HAS_CUDA
-  if (kind == BackendKind::cuda) return static_cast<double>(cuda::pool_bytes_in_use());
+  if (kind == BackendKind::cuda && cuda::device_info().has_pool)
+    return static_cast<double>(cuda::pool_bytes_in_use());
 #endif
   return not_measured;
 }

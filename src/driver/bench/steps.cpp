@@ -10,13 +10,11 @@
 #include "src/driver/backend_names.hpp"
 #include "src/driver/bench/parts.hpp"
 #include "src/driver/bench/solves.hpp"
-#include "src/driver/run_case.hpp"
+#include "src/driver/machine.hpp"
 
 // The parts that time the complete step.
 namespace bladerow::bench {
 namespace {
-
-using Set = cuda::KernelChoice::Set;
 
 std::string name_of(BackendKind kind) { return std::string(backend_name(kind)); }
 double nodes_of(const Trial& trial) { return static_cast<double>(node_count(trial.setup)); }
@@ -48,7 +46,7 @@ void add_timing(Harness& harness, BenchTable& table, const Trial& trial, std::ve
 
 double reference_seconds(Harness& harness, Trial trial) {
   trial.backend = BackendKind::reference;
-  trial.kernels = Set::fused;
+  trial.kernels = Kernels::fused;
   return harness.step_seconds(trial);
 }
 
@@ -175,7 +173,7 @@ BenchTable paper_table(Harness& harness) {
       for (const BackendKind kind : {BackendKind::reference, BackendKind::cpu, BackendKind::cuda}) {
         const bool as_paper = kind == BackendKind::cuda && scheme == Scheme::classic;
         Trial trial{cascade(harness.sized(full)), kind, Precision::single,
-                    as_paper ? Set::split : Set::fused};
+                    as_paper ? Kernels::split : Kernels::fused};
         trial.setup.solver.scheme = scheme;
         // A step costs the same, and the classic scheme cannot start a supersonic exit on so fine a mesh.
         if (full.nk == 1) trial.setup.outlet = {OutletInput::Kind::isentropic_mach, 0.7};
@@ -224,9 +222,9 @@ BenchTable kernels_table(Harness& harness) {
           "through {} tiles in shared memory; fused is one kernel for all the stages.",
           fmt::join(cuda::KernelChoice{}.tile, "x"))});
   for (const Shape full : {standard, finest}) {
-    const Trial direct{cascade(harness.sized(full)), BackendKind::cuda, Precision::single, Set::direct};
+    const Trial direct{cascade(harness.sized(full)), BackendKind::cuda, Precision::single, Kernels::direct};
     for (const auto& [set, name] :
-         {std::pair{Set::direct, "direct"}, {Set::split, "split"}, {Set::fused, "fused"}}) {
+         {std::pair{Kernels::direct, "direct"}, {Kernels::split, "split"}, {Kernels::fused, "fused"}}) {
       Trial trial = direct;
       trial.kernels = set;
       add_timing(harness, table, trial, {mesh_text(trial.setup), name},

@@ -59,7 +59,9 @@ struct Result::Data {
 };
 
 struct ResultAccess {
-  static Result make(Solution solution, const Figures& figures) {
+  static Result make(Solution solution) {
+    const Figures figures =
+        solution.record.status == Status::diverged ? Figures{} : compute_figures(solution);
     const std::string summary = summary_json(solution, figures, solution.record.total_seconds);
     return Result(std::make_shared<const Result::Data>(
         Result::Data{std::move(solution), summary, nlohmann::json::parse(summary)}));
@@ -81,20 +83,14 @@ struct ResultAccess {
       };
       watcher.should_stop = [&] { return stopped; };
     }
-    RunOutcome outcome = run_case(setup, request, watcher);
-    return make(std::move(outcome.solution), outcome.written.figures);
+    return make(run_case(setup, request, watcher).solution);
   }
 };
 
 Result::Result(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
 Result Result::read(const std::filesystem::path& file) {
-  return guarded([&] {
-    Solution solution = read_solution(file);
-    const Figures figures =
-        solution.record.status == Status::diverged ? Figures{} : compute_figures(solution);
-    return ResultAccess::make(std::move(solution), figures);
-  });
+  return guarded([&] { return ResultAccess::make(read_solution(file)); });
 }
 
 std::string Result::status() const { return std::string(status_name(data_->solution.record.status)); }
@@ -140,6 +136,7 @@ std::vector<double> Result::field(const std::string& name, std::size_t row) cons
 
 void Result::write(const std::filesystem::path& folder) const {
   guarded([&] {
+    const ThreadLimit limit(default_threads());
     check_output(data_->solution.setup, folder);
     write_results(data_->solution, folder);
   });

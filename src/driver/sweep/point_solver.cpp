@@ -13,8 +13,6 @@
 #include "io/output_file.hpp"
 #include "io/status_name.hpp"
 #include "mesh/errors.hpp"
-#include "src/driver/restart.hpp"
-#include "src/driver/run_case.hpp"
 #include "src/driver/stopwatch.hpp"
 
 namespace bladerow {
@@ -102,39 +100,34 @@ std::optional<SweepRow> stored_row(const fs::path& folder) {
 
 PointSolver::PointSolver(const SweepCases& cases, fs::path folder, const BackendOptions& backend,
                          std::function<bool()> should_stop)
-    : cases_(cases), folder_(std::move(folder)), backend_(backend) {
-  control_.steps = cases.request().steps;
-  control_.should_stop = std::move(should_stop);
-}
+    : cases_(cases),
+      folder_(std::move(folder)),
+      backend_(backend),
+      watcher_{.should_stop = std::move(should_stop)} {}
 
 std::pair<Solution, bool> PointSolver::iterate(std::size_t point, const SharedStart& start) {
   const Stopwatch clock;
   const Case setup = cases_.read(point);
   if (meshed_geometry_ != cases_.geometry(point)) {
-    require_memory(setup, choose_backend(backend_), backend_);
+    require_memory(setup, memory_needed(setup, choose_backend(backend_), backend_));
     built_ = build_mesh(setup);
     meshed_geometry_ = cases_.geometry(point);
   }
-  SolveControl control = control_;
-  control.keep_restart = setup.output.fields;
-  std::optional<Solution> fitted;
-  if (start && start->solution.mesh.size() == built_.mesh.size()) {
-    if (needs_fitting(start->solution, setup, built_.mesh))
-      fitted = fit_start(start->solution, setup, built_.mesh);
-    control.start = fitted ? &*fitted : &start->solution;
-  }
-  Solution solution = solve_case(setup, built_.mesh, backend_, control);
+  RunRequest request{.backend = backend_,
+                     .steps = cases_.request().steps,
+                     .keep_restart = setup.output.fields,
+                     .mesh = &built_};
+  if (start && start->solution.mesh.size() == built_.mesh.size()) request.start = &start->solution;
+  Solution solution = run_case(setup, request, watcher_).solution;
   // No point is to fail only because it was part of a sweep.
   const Status status = solution.record.status;
-  if (control.start != nullptr && (status == Status::diverged || status == Status::not_converged)) {
-    control.start = nullptr;
+  if (request.start != nullptr && (status == Status::diverged || status == Status::not_converged)) {
+    request.start = nullptr;
     solution = {};
-    solution = solve_case(setup, built_.mesh, backend_, control);
+    solution = run_case(setup, request, watcher_).solution;
   }
-  RunRecord& record = solution.record;
-  record.warnings.insert(record.warnings.begin(), built_.warnings.begin(), built_.warnings.end());
-  record.total_seconds = clock.seconds();
-  return {std::move(solution), control.start != nullptr};
+  solution.record.total_seconds = clock.seconds();
+  return {std::move(solution), request.start != nullptr};
 }
 
 SharedStart PointSolver::as_start(Solution solution, std::size_t point) const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "src/driver/build_mesh.hpp"
+#include "src/driver/run_case.hpp"
 #include "src/driver/sweep/sweep.hpp"
 
 namespace bladerow {
@@ -72,7 +72,7 @@ class PointSolver {
   const SweepCases& cases_;
   std::filesystem::path folder_;
   BackendOptions backend_;
-  SolveControl control_;
+  RunWatcher watcher_;
   std::optional<std::vector<std::string>> meshed_geometry_;
   BuiltMesh built_;
 };

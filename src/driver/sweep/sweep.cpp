@@ -76,18 +76,6 @@ void resume(const SweepCases& cases, const fs::path& folder, const std::vector<P
   }
 }
 
-bool fits(Case setup, int jobs, const BackendChoice& choice, const BackendOptions& options) {
-  // So many runs need what one with so many times the rows would.
-  const std::vector<RowInput> rows = setup.rows;
-  for (int n = 1; n < jobs; ++n) setup.rows.insert(setup.rows.end(), rows.begin(), rows.end());
-  try {
-    require_memory(setup, choice, options);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
-}
-
 int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& plan, const Case& largest,
                 const BackendChoice& choice, int threads) {
   std::set<std::size_t> parents;
@@ -100,7 +88,9 @@ int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& pl
     // A few million nodes fill a card; beyond that a second job only hides the host's work.
     jobs = std::min<int>(jobs, std::clamp<std::size_t>(2'000'000 / node_count(largest), 2, 16));
   }
-  while (jobs > 1 && !fits(largest, jobs * ranks::local_size(), choice, request.backend)) --jobs;
+  const MemoryNeed each = memory_needed(largest, choice, request.backend);
+  const int here = ranks::local_size();
+  while (jobs > 1 && !MemoryNeed{each.host * jobs * here, each.device * jobs * here}.fits()) --jobs;
   return std::max(jobs, 1);
 }
 
@@ -180,7 +170,7 @@ class Tally {
 }  // namespace
 
 SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher) {
-  const int threads = request.backend.threads.value_or(default_threads());
+  const int threads = request.backend.threads.value_or(default_threads(true));
   BackendOptions backend = request.backend;
   backend.threads = threads;
   const ThreadLimit limit(threads);

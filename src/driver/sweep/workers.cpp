@@ -3,8 +3,6 @@
 #include <chrono>
 #include <utility>
 
-#include "src/driver/run_case.hpp"
-
 namespace bladerow {
 
 SweepWorkers::SweepWorkers(const SweepCases& cases, std::filesystem::path folder,
