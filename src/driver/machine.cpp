@@ -64,7 +64,7 @@ int default_threads(bool shared) {
   static const double quota = least_limit("cpu", cpu_quota);
   double cores = std::getenv("OMP_NUM_THREADS") != nullptr ? HUGE_VAL : std::ceil(quota);
   if (shared && ranks::local_size() > 1) {
-    cores = std::min<double>(quota / ranks::local_size(), omp_get_num_procs() / ranks::on_same_cores());
+    cores = std::min(quota / ranks::local_size(), 1.0 * omp_get_num_procs() / ranks::on_same_cores());
   }
   return static_cast<int>(std::clamp<double>(cores, 1, omp_get_max_threads()));
 }
