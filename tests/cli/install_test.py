@@ -35,7 +35,10 @@ class Install(ProgramTest):
         manual = (SOURCE / "docs/library.md").read_text()
         for language, name in [("cpp", "incidence.cpp"), ("cmake", "CMakeLists.txt")]:
             (self.folder / name).write_text(re.findall(f"```{language}\n(.*?)```", manual, re.DOTALL)[0])
-        self.finish(self.start("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}"))
+        compiler = re.findall("^CMAKE_CXX_COMPILER:.*", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE)[
+            0
+        ]
+        self.finish(self.start("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}", f"-D{compiler}"))
         self.finish(self.start("cmake", "--build", "build"))
         lines = self.finish(self.start("build/incidence")).splitlines()
         self.finish(self.start(prefix / "bin/bladerow", "run", "vane.yaml", "--set", "inlet.flow_angle=30"))

@@ -75,8 +75,8 @@ TEST(ProfileTable, AHeaderGivesTheUnit) {
 TEST(ProfileTable, TwoSurfacesBecomeOneLoop) {
   const std::vector<Vec2> upper(section.rbegin() + 12, section.rend());
   const std::vector<Vec2> lower(section.begin() + 12, section.end());
-  std::vector<Vec2> loop = section;
-  loop.insert(loop.begin() + 12, section[12]);
+  std::vector<Vec2> loop(upper.rbegin(), upper.rend());
+  for (const Vec2& point : lower) loop.push_back(point);
   const std::string first = table_of(upper, "{0} {1}\n");
   const std::string second = table_of(lower, "{0} {1}\n");
   EXPECT_TRUE(profile("LEDNICER\n 13. 13.\n\n" + first + "\n" + second) == loop);
