@@ -16,4 +16,7 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
 Case parse_case(const std::string& text, const std::filesystem::path& file,
                 const std::vector<std::string>& settings = {});
 
+/// The JSON Schema (draft 7) of a case file, made from the reader's own table of keys.
+std::string case_schema();
+
 }  // namespace bladerow

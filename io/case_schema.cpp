@@ -1,4 +1,4 @@
-#include "io/case_schema.hpp"
+#include "io/case_reader.hpp"
 
 #include <nlohmann/json.hpp>
 

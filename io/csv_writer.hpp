@@ -5,6 +5,9 @@
 #include <variant>
 #include <vector>
 
+#include "io/figures.hpp"
+#include "io/solution.hpp"
+
 namespace bladerow {
 
 /// Text, or a number. A number that is not finite is an empty cell.
@@ -15,5 +18,11 @@ std::string csv_text(std::string_view text);
 
 /// One line, with its line feed. Numbers keep ten significant figures.
 std::string csv_line(const std::vector<CsvCell>& cells);
+
+// The text of a result's CSV files.
+
+std::string surface_csv(const std::vector<SurfaceDistribution>& surfaces);
+std::string span_csv(const std::vector<SpanPoint>& points);
+std::string history_csv(const std::vector<HistorySample>& history);
 
 }  // namespace bladerow

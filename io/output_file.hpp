@@ -30,8 +30,6 @@ class StagedFiles {
  public:
   explicit StagedFiles(std::filesystem::path folder);
   ~StagedFiles();
-  StagedFiles(const StagedFiles&) = delete;
-  StagedFiles& operator=(const StagedFiles&) = delete;
 
   /// Where to write the file that will get this name.
   std::filesystem::path add(const std::string& name);

@@ -10,20 +10,11 @@ namespace bladerow {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using Numbers = std::initializer_list<std::pair<const char*, double>>;
 
 constexpr int summary_format = 1;
 
 /// Those that are not finite come out as null.
-void add(Json& object, Numbers numbers) {
-  for (const auto& [name, value] : numbers) object[name] = value;
-}
-
-Json object_of(Numbers numbers) {
-  Json object;
-  add(object, numbers);
-  return object;
-}
+void add(Json& object, const Json& numbers) { object.update(numbers); }
 
 void add_state(Json& object, const MeanState& state) {
   add(object, {{"total_pressure", state.total_pressure},
@@ -37,7 +28,7 @@ void add_state(Json& object, const MeanState& state) {
 }
 
 Json plane_json(const PlaneFigures& plane, bool moving) {
-  Json object = object_of({{"mass_flow", plane.mass_flow}});
+  Json object = {{"mass_flow", plane.mass_flow}};
   add_state(object, plane);
   add(object, {{"reverse_flow_area", plane.reverse_flow_area}});
   add_state(object["mixed_out"], plane.mixed_out);
@@ -117,7 +108,7 @@ Json run_json(const Solution& solution, double total_seconds) {
   object["nodes"] = nodes;
   object["steps"] = record.steps;
   object["work_units"] = record.work_units;
-  object["seconds"] = object_of({{"total", total_seconds}, {"solve", record.solve_seconds}});
+  object["seconds"] = Json({{"total", total_seconds}, {"solve", record.solve_seconds}});
   return object;
 }
 
@@ -147,17 +138,52 @@ std::string summary_json(const Solution& solution, const Figures& figures, doubl
   summary["mixing_planes"] = Json::array();
   for (const MixingPlaneFigures& plane : figures.mixing_planes) {
     summary["mixing_planes"].push_back(
-        object_of({{"mass_mismatch", plane.mass_mismatch},
-                   {"axial_momentum_mismatch", plane.axial_momentum_mismatch},
-                   {"tangential_momentum_mismatch", plane.tangential_momentum_mismatch},
-                   {"spanwise_momentum_mismatch", plane.spanwise_momentum_mismatch},
-                   {"energy_mismatch", plane.energy_mismatch}}));
+        Json({{"mass_mismatch", plane.mass_mismatch},
+              {"axial_momentum_mismatch", plane.axial_momentum_mismatch},
+              {"tangential_momentum_mismatch", plane.tangential_momentum_mismatch},
+              {"spanwise_momentum_mismatch", plane.spanwise_momentum_mismatch},
+              {"energy_mismatch", plane.energy_mismatch}}));
   }
   for (const Oscillation& moved : solution.record.oscillations) {
-    summary["oscillations"][moved.figure] = object_of({{"mean", moved.mean}, {"amplitude", moved.amplitude}});
+    summary["oscillations"][moved.figure] = Json({{"mean", moved.mean}, {"amplitude", moved.amplitude}});
   }
   summary["settings"] = solution.record.settings;
   summary["warnings"] = figures.warnings;
+  return summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string potential_summary_json(const std::string& name, const PotentialResult& result) {
+  const auto plane = [&](const FarField& far) {
+    return Json{{"mass_flow", result.mass_flow},
+                {"total_pressure", result.total_pressure},
+                {"total_temperature", result.total_temperature},
+                {"static_pressure", far.static_pressure},
+                {"mach", far.mach},
+                {"flow_angle", far.flow_angle},
+                {"velocity", far.speed}};
+  };
+  const Json row = {{"name", result.surface.row},
+                    {"span", result.surface.span},
+                    {"zweifel_coefficient", result.zweifel_coefficient},
+                    {"peak_speed_ratio", result.peak_speed_ratio}};
+  const Json summary = {{"format", 1},
+                        {"name", name},
+                        {"status", result.converged ? "converged" : "not_converged"},
+                        {"method", "potential"},
+                        {"version", BLADEROW_VERSION},
+                        {"backend", result.on_gpu ? "cuda" : "cpu"},
+                        {"precision", "double"},
+                        {"panels", result.panels},
+                        {"iterations", result.iterations},
+                        {"residual", result.residual},
+                        {"seconds", Json{{"total", result.seconds}}},
+                        {"inlet", plane(result.inlet)},
+                        {"outlet", plane(result.outlet)},
+                        {"mass_imbalance", 0},
+                        {"loss_coefficient", 0},
+                        {"total_pressure_ratio", 1},
+                        {"rows", Json::array({row})},
+                        {"warnings", result.warnings}};
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/figures.hpp"
 #include "io/solution.hpp"
@@ -14,5 +15,36 @@ std::string summary_json(const Solution& solution, const Figures& figures, doubl
 
 /// The status in a summary.json, or nothing if the file is missing or is not a run's.
 std::optional<Status> read_summary_status(const std::filesystem::path& file);
+
+/// The uniform flow far ahead of or behind the blades; the angle is in degrees.
+struct FarField {
+  double flow_angle = 0;
+  double speed = 0;
+  double static_pressure = 0;
+  double mach = 0;
+};
+
+/// An incompressible panel solution, at the inlet's stagnation density.
+struct PotentialResult {
+  bool on_gpu = false;
+  bool converged = false;
+  int panels = 0;
+  int iterations = 0;
+  double residual = 0;
+  double seconds = 0;
+  double total_pressure = 0;
+  double total_temperature = 0;
+  FarField inlet;
+  FarField outlet;
+  double mass_flow = 0;  ///< per passage, and in 2D per metre of span
+  double zweifel_coefficient = 0;
+  double peak_speed_ratio = 0;  ///< on the surface, over the exit speed
+  SurfaceDistribution surface;
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+/// The text of its summary.json.
+std::string potential_summary_json(const std::string& name, const PotentialResult& result);
 
 }  // namespace bladerow

@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
+#include "io/plot/assets.hpp"
+
 namespace bladerow {
 namespace {
-
-constexpr std::string_view view_template =
-#include "view_template.inc"
-    ;
-
-constexpr std::string_view blank = "{}  # filled in by bladerow";
-static_assert(view_template.find(blank) != std::string_view::npos);
 
 /// A Python literal that holds any bytes, and in which none of them is code.
 std::string python_bytes(std::string_view text) {
@@ -50,7 +47,8 @@ std::string view_script(const ViewRequest& request) {
       {"up", python_list(request.up)}};
   std::string table = "{\n";
   for (const auto& [key, value] : entries) table += fmt::format("    \"{}\": {},\n", key, value);
-  return std::string(view_template).replace(view_template.find(blank), blank.size(), table + '}');
+  return boost::replace_first_copy(std::string(plot::view_template()), "{}  # filled in by bladerow",
+                                   table + '}');
 }
 
 }  // namespace bladerow

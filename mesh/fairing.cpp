@@ -1,4 +1,4 @@
-#include "mesh/fairing.hpp"
+#include "mesh/outline_fit.hpp"
 
 #include <Eigen/SparseCholesky>
 #include <algorithm>

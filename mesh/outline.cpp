@@ -23,37 +23,6 @@ Polyline without_repeats(const Polyline& points, double gap) {
   return kept;
 }
 
-/// Douglas and Peucker's thinning, which keeps corners, between points no further apart than `longest`.
-Polyline thinned(Polyline line, double tolerance, double longest) {
-  line.push_back(line.front());
-  std::vector<bool> keep(line.size());
-  std::vector<std::pair<std::size_t, std::size_t>> spans = {{0, line.size() - 1}};
-  while (!spans.empty()) {
-    const auto [first, last] = spans.back();
-    spans.pop_back();
-    keep[first] = true;
-    if (last - first < 2) continue;
-    std::size_t split = (first + last) / 2;
-    double worst = tolerance;
-    for (std::size_t n = first + 1; n < last; ++n) {
-      const double distance = distance_to_segment(line[n], line[first], line[last]);
-      if (distance > worst) std::tie(worst, split) = std::pair(distance, n);
-    }
-    if (worst <= tolerance && norm(line[last] - line[first]) <= longest) continue;
-    // Lopsided splits of a long span would take a time that grows as the square of its length.
-    if (last - first > 2000 && std::min(split - first, last - split) < (last - first) / 50) {
-      split = (first + last) / 2;
-    }
-    spans.emplace_back(first, split);
-    spans.emplace_back(split, last);
-  }
-  Polyline kept;
-  for (std::size_t n = 0; n + 1 < line.size(); ++n) {
-    if (keep[n]) kept.push_back(line[n]);
-  }
-  return kept;
-}
-
 /// Sweeps along x, testing each segment against those that it overlaps. Crossings by less than `slack` pass,
 /// since rounding makes them wherever two sides meet in a cusp.
 std::optional<Vec2> find_crossing(const Polyline& loop, double slack) {
@@ -96,7 +65,9 @@ Polyline tidy_outline(const Polyline& points, double tolerance) {
   std::rotate(loop.begin(), start, loop.end());
   const double noise = std::min(scatter(loop), 1e-4 * size);
   if (loop.size() > most_points_unthinned) {
+    loop.push_back(loop.front());
     loop = thinned(loop, std::max(tolerance * size, 6 * noise), size / 150);
+    loop.pop_back();
   }
   if (const auto crossing = find_crossing(loop, std::max(1e-6 * size, 4 * noise))) {
     throw InputError(fmt::format(
@@ -108,6 +79,36 @@ Polyline tidy_outline(const Polyline& points, double tolerance) {
     throw InputError("the outline encloses no area. Give both sides of the blade, with some thickness");
   }
   return loop;
+}
+
+Polyline thinned(const Polyline& line, double tolerance, double longest) {
+  if (line.size() < 3) return line;
+  std::vector<bool> keep(line.size());
+  std::vector<std::pair<std::size_t, std::size_t>> spans = {{0, line.size() - 1}};
+  while (!spans.empty()) {
+    const auto [first, last] = spans.back();
+    spans.pop_back();
+    keep[first] = keep[last] = true;
+    if (last - first < 2) continue;
+    std::size_t split = (first + last) / 2;
+    double worst = tolerance;
+    for (std::size_t n = first + 1; n < last; ++n) {
+      const double distance = distance_to_segment(line[n], line[first], line[last]);
+      if (distance > worst) std::tie(worst, split) = std::pair(distance, n);
+    }
+    if (worst <= tolerance && norm(line[last] - line[first]) <= longest) continue;
+    // Lopsided splits of a long span would take a time that grows as the square of its length.
+    if (last - first > 2000 && std::min(split - first, last - split) < (last - first) / 50) {
+      split = (first + last) / 2;
+    }
+    spans.emplace_back(first, split);
+    spans.emplace_back(split, last);
+  }
+  Polyline kept;
+  for (std::size_t n = 0; n < line.size(); ++n) {
+    if (keep[n]) kept.push_back(line[n]);
+  }
+  return kept;
 }
 
 const Vec2& around(const Polyline& loop, int n) {
@@ -147,13 +148,6 @@ std::vector<double> arc_lengths(const Polyline& line) {
   std::vector<double> lengths(line.size());
   for (std::size_t n = 1; n < line.size(); ++n) lengths[n] = lengths[n - 1] + norm(line[n] - line[n - 1]);
   return lengths;
-}
-
-double distance_to_segment(Vec2 point, Vec2 from, Vec2 to) {
-  const Vec2 along = to - from;
-  const double square = dot(along, along);
-  const double share = square > 0 ? std::clamp(dot(point - from, along) / square, 0.0, 1.0) : 0;
-  return norm(point - from - share * along);
 }
 
 double scatter(const Polyline& loop, int stride) {

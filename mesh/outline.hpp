@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "mesh/spline.hpp"
 
 // Closed polygons. A loop runs clockwise, so along its upper side first, and does not repeat its first point.
@@ -26,7 +28,16 @@ double extent(const Polyline& points);
 /// The distance along a line to each of its points.
 std::vector<double> arc_lengths(const Polyline& line);
 
-double distance_to_segment(Vec2 point, Vec2 from, Vec2 to);
+template <class Vector>
+double distance_to_segment(const Vector& point, const Vector& from, const Vector& to) {
+  const Vector along = to - from;
+  const double share = std::clamp(dot(point - from, along) / std::max(dot(along, along), 1e-300), 0.0, 1.0);
+  return norm(point - from - share * along);
+}
+
+/// Douglas and Peucker's thinning of an open line, which keeps corners, between points no further apart than
+/// `longest`.
+Polyline thinned(const Polyline& line, double tolerance, double longest = HUGE_VAL);
 
 /// The scatter of points about a smooth curve: the standard deviation of noise that would explain it.
 /// It is judged from points `stride` apart.

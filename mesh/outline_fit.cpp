@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "mesh/fairing.hpp"
 #include "mesh/outline.hpp"
 
 namespace bladerow {

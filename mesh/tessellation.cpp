@@ -7,6 +7,7 @@
 
 #include "mesh/errors.hpp"
 #include "mesh/loft.hpp"
+#include "mesh/outline.hpp"
 
 // The blade is a box in chord, thickness and span, whose faces at sharp or round edges have no width.
 // Intervals of chord and span are halved, each across the whole blade, until every facet is close enough.
@@ -14,12 +15,6 @@ namespace bladerow {
 namespace {
 
 constexpr std::size_t most_facets = 2000000;
-
-double distance_to_segment(const Vec3& point, const Vec3& from, const Vec3& to) {
-  const Vec3 along = to - from;
-  const double share = std::clamp(dot(point - from, along) / std::max(dot(along, along), 1e-300), 0.0, 1.0);
-  return norm(point - from - share * along);
-}
 
 class Tessellator {
  public:

@@ -6,7 +6,7 @@ build=${BLADEROW_BUILD:-$root/build}
 
 build_packages=(g++ cmake ninja-build libcgns-dev libhdf5-dev libyaml-cpp-dev libboost-program-options-dev
   libfmt-dev nlohmann-json3-dev libpng-dev zlib1g-dev libstb-dev libopenmpi-dev openmpi-bin
-  fonts-dejavu-core libeigen3-dev libunistring-dev rapidjson-dev)
+  fonts-dejavu-core libeigen3-dev libwxgtk3.2-dev)
 # shellcheck disable=SC2034  # for the scripts that source this one
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
   dpkg-dev file patchelf make cgns-convert python3)

@@ -11,6 +11,7 @@ namespace bladerow::cgns {
 
 inline constexpr int format_version = 1;
 
+inline constexpr int base = 1;  ///< the library's number for the only one
 inline constexpr const char* base_name = "Base";
 inline constexpr const char* flow_name = "FlowSolution";
 inline constexpr const char* own_name = "Bladerow";  ///< the user data under the base

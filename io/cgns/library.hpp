@@ -13,8 +13,6 @@ class LibraryLock {
  public:
   LibraryLock();
   ~LibraryLock();
-  LibraryLock(const LibraryLock&) = delete;
-  LibraryLock& operator=(const LibraryLock&) = delete;
 
  private:
   std::unique_lock<std::recursive_mutex> lock_;

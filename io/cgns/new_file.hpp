@@ -32,8 +32,6 @@ class NewFile {
  public:
   explicit NewFile(std::filesystem::path path);
   ~NewFile();
-  NewFile(const NewFile&) = delete;
-  NewFile& operator=(const NewFile&) = delete;
 
   /// The library's number for the file.
   int number() const { return number_; }

@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <boost/endian/conversion.hpp>
 #include <cerrno>
 #include <cstring>
 #include <numeric>
+#include <optional>
 
 #include "mesh/errors.hpp"
 
@@ -23,10 +25,7 @@ std::optional<std::uint64_t> stated_length(std::string_view head) {
   const char version = head[hdf5_signature.size()];
   const std::size_t place = (version == 0 ? 24 : version == 1 ? 28 : 12) + 16;
   if (head.size() < place + 8) return std::nullopt;
-  std::uint64_t length = 0;
-  for (std::size_t byte = 8; byte-- > 0;)
-    length = length << 8U | static_cast<unsigned char>(head[place + byte]);
-  return length;
+  return boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(&head[place]));
 }
 
 void require(bool sound, const std::string& path) {

@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +16,6 @@ class StoredFile {
   /// Throws InputError if the file is missing, empty, cut short, not CGNS or damaged.
   explicit StoredFile(std::filesystem::path path);
   ~StoredFile();
-  StoredFile(const StoredFile&) = delete;
-  StoredFile& operator=(const StoredFile&) = delete;
 
   std::uintmax_t bytes() const { return bytes_; }
   bool has(const std::string& path) const;

@@ -12,8 +12,6 @@
 namespace bladerow::cgns {
 namespace {
 
-constexpr int base = 1;
-
 /// Some builds of the library count in 32 bits, and do not check.
 cgsize_t counted(std::size_t size) {
   constexpr auto most = static_cast<std::size_t>(std::numeric_limits<cgsize_t>::max());

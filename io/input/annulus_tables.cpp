@@ -4,7 +4,7 @@
 #include <set>
 #include <span>
 
-#include "io/input/blade_tables.hpp"
+#include "io/input/readers.hpp"
 #include "io/input/text.hpp"
 
 namespace bladerow::input {

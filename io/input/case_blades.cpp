@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/input/blade_tables.hpp"
 #include "io/input/case_parts.hpp"
+#include "io/input/readers.hpp"
 #include "io/input/text.hpp"
 
 namespace bladerow::input {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "io/input/case_parts.hpp"
-#include "io/input/flow_tables.hpp"
+#include "io/input/readers.hpp"
 
 namespace bladerow::input {
 namespace {

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "io/input/blade_tables.hpp"
 #include "io/input/case_parts.hpp"
-#include "io/input/flow_tables.hpp"
 #include "io/input/limits.hpp"
+#include "io/input/readers.hpp"
 #include "io/input/text.hpp"
 #include "mesh/h_mesh.hpp"
 

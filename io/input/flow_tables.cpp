@@ -1,4 +1,4 @@
-#include "io/input/flow_tables.hpp"
+#include "io/input/readers.hpp"
 
 #include <fmt/format.h>
 
@@ -144,9 +144,7 @@ InletProfile parse_inlet_profile(const TableSource& source, const InletInput& in
                                        {"tangential_velocity", {"v_theta", "vtheta"}}};
   Table table(source, headings);
   const std::vector<InletColumn> columns = inlet_columns(inlet);
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const InletColumn& column : columns) names.push_back(column.name);
+  const std::vector<std::string> names = names_of(columns);
 
   const auto span = table.column("span");
   if (span) check_inlet_headings(table, names, source.name, warnings);

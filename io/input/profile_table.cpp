@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/input/blade_tables.hpp"
+#include "io/input/readers.hpp"
 
 namespace bladerow::input {
 namespace {

@@ -12,13 +12,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-std::vector<std::string> names_of(const Keys& keys) {
-  std::vector<std::string> names;
-  names.reserve(keys.size());
-  for (const Key& key : keys) names.push_back(key.name);
-  return names;
-}
-
 bool in_range(double value, const Key& key) {
   const Unit& unit = bare_unit(key.quantity);
   const double low = unit.to_si(key.range.low);

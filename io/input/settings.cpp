@@ -1,13 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "io/input/document.hpp"
 #include "io/input/keys.hpp"
 #include "io/input/limits.hpp"
 #include "io/input/text.hpp"
-#include "io/input/units.hpp"
 #include "mesh/errors.hpp"
 
 namespace bladerow::input {
@@ -20,16 +18,9 @@ void mark_as_set(Value& value) {
   for (Value& item : value.items) mark_as_set(item);
 }
 
-std::optional<std::size_t> as_index(std::string_view word) {
-  std::size_t index = 0;
-  const auto result = std::from_chars(word.data(), word.data() + word.size(), index);
-  return result.ec == std::errc() && result.ptr == word.data() + word.size() ? std::optional(index)
-                                                                             : std::nullopt;
-}
-
 /// An item by its number or its name. The number after the last adds one.
 Value& list_item(Value& list, std::string_view word, const std::string& place) {
-  const auto index = as_index(word);
+  const auto index = parsed<std::size_t>(word);
   if (index && *index < list.items.size()) return list.items[*index];
   if (index == list.items.size()) return list.items.emplace_back();
   for (Value& item : list.items) {
@@ -40,7 +31,7 @@ Value& list_item(Value& list, std::string_view word, const std::string& place) {
 }
 
 Value& child(Value& parent, std::string_view word, const std::string& place) {
-  if (parent.kind == Kind::empty) parent.kind = as_index(word) ? Kind::list : Kind::map;
+  if (parent.kind == Kind::empty) parent.kind = parsed<std::size_t>(word) ? Kind::list : Kind::map;
   if (parent.is_list()) return list_item(parent, word, place);
   if (parent.is_scalar()) {
     const auto has_word = [&](const Key& key) { return key.name == word; };

@@ -1,6 +1,7 @@
 #include "io/input/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
@@ -33,9 +34,8 @@ std::string_view trimmed(std::string_view text) { return boost::trim_copy_if(tex
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  std::ranges::transform(lower, lower.begin(),
+                         [](char c) { return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c; });
   return lower;
 }
 
@@ -55,12 +55,8 @@ std::string excerpt(std::string_view text) {
 std::string shown(std::string_view text) { return "'" + excerpt(text) + "'"; }
 
 std::string listed(const std::vector<std::string>& words, std::string_view last_joint) {
-  std::string text;
-  for (std::size_t n = 0; n < words.size(); ++n) {
-    if (n > 0) text += n + 1 < words.size() ? ", " : fmt::format(" {} ", last_joint);
-    text += words[n];
-  }
-  return text;
+  if (words.size() < 2) return words.empty() ? "" : words[0];
+  return fmt::format("{} {} {}", fmt::join(words.begin(), words.end() - 1, ", "), last_joint, words.back());
 }
 
 std::string nearest(std::string_view word, const std::vector<std::string>& choices) {

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/plot/html.hpp"
 #include "io/plot/image.hpp"
 #include "mesh/vector.hpp"
 
@@ -54,6 +57,68 @@ class Canvas {
   virtual void clip(const std::optional<Box>& box) = 0;
   /// The pixels per unit that an image needs to look sharp.
   virtual double image_density() const = 0;
+};
+
+/// In the built-in font, which is as wide as any that a browser is likely to choose. `size` is the em.
+double text_width(std::string_view text, double size);
+
+/// How much of each pixel a line of text covers, from 0 to 255.
+struct Lettering {
+  int width = 0;
+  int height = 0;
+  int baseline = 0;  ///< from the top
+  std::vector<std::uint8_t> cover;
+};
+
+Lettering letter(std::string_view text, double size);
+
+/// Draws into an image, with smooth edges.
+class PixelCanvas final : public Canvas {
+ public:
+  static constexpr double scale = 2;  ///< pixels per unit
+
+  explicit PixelCanvas(Vec2 size);
+
+  void line(const Path& path, const Stroke& stroke) override;
+  void fill(const Path& path, Colour colour) override;
+  void text(Vec2 at, std::string_view words, const TextStyle& style) override;
+  void image(const Box& box, const Image& picture) override;
+  void clip(const std::optional<Box>& box) override;
+  double image_density() const override { return 2 * scale; }
+
+  const Image& pixels() const { return pixels_; }
+
+ private:
+  void blend(int x, int y, Colour colour, double cover);
+  void cover_segment(Vec2 from, Vec2 to, const Stroke& stroke, double travelled);
+
+  Image pixels_;
+  Box window_;                        ///< in pixels
+  std::vector<float> cover_;          ///< by the line being drawn, so that its joints are inked only once
+  std::vector<std::size_t> covered_;  ///< where that is not zero
+};
+
+/// Draws an SVG element for a page. It drops points that make no visible difference to a line.
+class SvgCanvas final : public Canvas {
+ public:
+  /// The description is for readers who cannot see the picture.
+  SvgCanvas(Vec2 size, std::string_view description);
+
+  void line(const Path& path, const Stroke& stroke) override;
+  void fill(const Path& path, Colour colour) override;
+  void text(Vec2 at, std::string_view words, const TextStyle& style) override;
+  void image(const Box& box, const Image& picture) override;
+  void clip(const std::optional<Box>& box) override;
+  double image_density() const override { return 1.75; }
+
+  Html finish();
+
+ private:
+  void add(std::string_view markup);
+
+  std::string markup_;
+  std::optional<Stroke> open_stroke_;  ///< lines in a row with one stroke share an element
+  bool clipping_ = false;
 };
 
 }  // namespace bladerow::plot

@@ -1,4 +1,4 @@
-#include "io/plot/font.hpp"
+#include "io/plot/canvas.hpp"
 
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION

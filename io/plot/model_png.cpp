@@ -1,8 +1,7 @@
 #include <map>
 
-#include "io/plot/font.hpp"
+#include "io/plot/canvas.hpp"
 #include "io/plot/model.hpp"
-#include "io/plot/pixel_canvas.hpp"
 #include "io/plot/plot.hpp"
 #include "io/plot/scan.hpp"
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "io/plot/assets.hpp"
+#include "io/plot/canvas.hpp"
 #include "io/plot/model.hpp"
-#include "io/plot/svg_canvas.hpp"
 
 // The model travels in attributes of the page, as arrays of little-endian 16-bit numbers in base 64.
 namespace bladerow::plot {

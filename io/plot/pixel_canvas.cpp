@@ -1,9 +1,8 @@
-#include "io/plot/pixel_canvas.hpp"
+#include "io/plot/canvas.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "io/plot/font.hpp"
 #include "io/plot/scan.hpp"
 
 namespace bladerow::plot {

@@ -2,9 +2,7 @@
 
 #include <exception>
 
-#include "io/plot/font.hpp"
-#include "io/plot/pixel_canvas.hpp"
-#include "io/plot/svg_canvas.hpp"
+#include "io/plot/canvas.hpp"
 
 namespace bladerow::plot {
 namespace {

@@ -1,6 +1,6 @@
 #include "io/plot/scale.hpp"
 
-#include "io/plot/font.hpp"
+#include "io/plot/canvas.hpp"
 
 namespace bladerow::plot {
 namespace {

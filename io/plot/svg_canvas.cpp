@@ -1,46 +1,17 @@
-#include "io/plot/svg_canvas.hpp"
+#include "io/plot/canvas.hpp"
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include "mesh/outline.hpp"
 
 namespace bladerow::plot {
 namespace {
 
-/// Douglas and Peucker's rule: a point stays only if the line would move visibly without it.
-Path simplified(const Path& path) {
-  constexpr double tolerance = 0.08;
-  if (path.size() < 3) return path;
-  Path kept{path.front()};
-  std::size_t first = 0;
-  std::vector<std::size_t> ends{path.size() - 1};
-  while (!ends.empty()) {
-    const Vec2 chord = path[ends.back()] - path[first];
-    double worst = tolerance;
-    std::size_t split = first;
-    for (std::size_t n = first + 1; n < ends.back(); ++n) {
-      const Vec2 offset = path[n] - path[first];
-      const double along = std::clamp(dot(offset, chord) / (dot(chord, chord) + 1e-30), 0.0, 1.0);
-      const double miss = norm(offset - along * chord);
-      if (miss > worst) {
-        worst = miss;
-        split = n;
-      }
-    }
-    if (split != first) {
-      ends.push_back(split);
-    } else {
-      first = ends.back();
-      ends.pop_back();
-      kept.push_back(path[first]);
-    }
-  }
-  return kept;
-}
+constexpr double least_visible = 0.08;  // of a pixel
 
 std::string path_data(const Path& path) {
   std::string data;
-  for (const Vec2 point : simplified(path)) {
+  for (const Vec2 point : thinned(path, least_visible)) {
     data += fmt::format("{}{:.1f} {:.1f}", data.empty() ? 'M' : ' ', point.x, point.y);
   }
   return data;

@@ -6,8 +6,6 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/variables_map.hpp>
-#include <charconv>
-#include <cmath>
 #include <sstream>
 
 #include "io/input/text.hpp"
@@ -20,14 +18,6 @@ namespace {
 
 namespace po = boost::program_options;
 using Words = std::vector<std::string>;
-
-template <class Number>
-std::optional<Number> whole_text_as(std::string_view text) {
-  Number value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
-}
 
 void check_value(const Option& option, const std::string& value) {
   if (value.empty() || value.starts_with("--")) {
@@ -81,7 +71,7 @@ std::string command_help(const Command& command) {
 }
 
 long parse_integer(const std::string& option, std::string_view text, long least, long most) {
-  const std::optional<long> value = whole_text_as<long>(text);
+  const std::optional<long> value = input::parsed<long>(text);
   if (!value || *value < least || *value > most) {
     throw InputError(
         fmt::format("--{} needs a whole number from {} to {}, not '{}'.", option, least, most, text));
@@ -90,8 +80,8 @@ long parse_integer(const std::string& option, std::string_view text, long least,
 }
 
 double parse_real(const std::string& option, std::string_view text) {
-  const std::optional<double> value = whole_text_as<double>(text);
-  if (!value || !std::isfinite(*value)) {
+  const std::optional<double> value = input::parsed<double>(text);
+  if (!value) {
     throw InputError(fmt::format("--{} needs a number, not '{}'.", option, text));
   }
   return *value;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-// To add a command, write a file with a function that returns its Command, and name that in commands.cpp.
+// To add a command, write a file with a function that returns its Command, and name that in main.cpp.
 namespace bladerow::cli {
 
 namespace exit_code {
@@ -50,9 +50,6 @@ struct Command {
   int (*run)(const Arguments&) = nullptr;  ///< returns the exit code
   bool on_every_rank = false;              ///< under mpirun; otherwise the first rank does it all
 };
-
-/// In the order in which the help lists them.
-const std::vector<Command>& commands();
 
 /// Throws InputError for an unknown, repeated or incomplete option, or the wrong number of operands.
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);

@@ -11,7 +11,7 @@
 #include "src/cli/console.hpp"
 #include "src/cli/options.hpp"
 #include "src/cli/run_display.hpp"
-#include "src/driver/backend_names.hpp"
+#include "src/driver/solve_case.hpp"
 #include "src/post/comparison.hpp"
 
 namespace bladerow::cli {

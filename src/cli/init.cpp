@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
-#include "io/case_schema.hpp"
+#include "io/case_reader.hpp"
 #include "io/examples.hpp"
 #include "io/input/text.hpp"
 #include "io/output_file.hpp"
 #include "mesh/errors.hpp"
+#include "src/cli/command.hpp"
 #include "src/cli/console.hpp"
-#include "src/cli/options.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -26,8 +26,7 @@ const Example* find_example(const std::string& name) {
 
 const Example& example_named(const std::string& name) {
   if (const Example* example = find_example(name)) return *example;
-  std::vector<std::string> names;
-  for (const Example& example : examples()) names.push_back(example.name);
+  std::vector<std::string> names = input::names_of(examples());
   throw InputError(fmt::format("There is no example '{}'.{} The examples are {}.", name,
                                input::suggestion(name, names, ""), fmt::join(names, ", ")));
 }

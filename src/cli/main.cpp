@@ -13,7 +13,19 @@
 #include "src/solver/ranks.hpp"
 
 namespace bladerow::cli {
+
+Command init_command(), check_command(), mesh_command(), run_command(), potential_command(), sweep_command(),
+    post_command(), compare_command(), bench_command();
+
 namespace {
+
+/// In the order in which the help lists them.
+const std::vector<Command>& commands() {
+  static const std::vector<Command> all = {init_command(), check_command(),     mesh_command(),
+                                           run_command(),  potential_command(), sweep_command(),
+                                           post_command(), compare_command(),   bench_command()};
+  return all;
+}
 
 std::string version_text() {
   std::string text = "bladerow " BLADEROW_VERSION "\nbackends: cpu, reference";
@@ -44,8 +56,7 @@ bool asks_for_help(const std::string& word) { return word == "--help" || word ==
 const Command& command_named(const std::string& name) {
   const auto found = std::ranges::find(commands(), name, &Command::name);
   if (found != commands().end()) return *found;
-  std::vector<std::string> names;
-  for (const Command& command : commands()) names.push_back(command.name);
+  std::vector<std::string> names = input::names_of(commands());
   const bool is_case = name.ends_with(".yaml") || name.ends_with(".yml");
   const std::string hint =
       is_case ? " To solve it: bladerow run " + name : input::suggestion(name, names, "");

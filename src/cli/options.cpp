@@ -8,8 +8,8 @@
 #include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/console.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/run_case.hpp"
+#include "src/driver/solve_case.hpp"
 
 namespace bladerow::cli {
 namespace {

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "src/cli/console.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/restart.hpp"
+#include "src/driver/solve_case.hpp"
 
 namespace bladerow::cli {
 namespace {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "io/figures.hpp"
 #include "src/driver/run_case.hpp"
 

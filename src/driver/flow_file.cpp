@@ -1,4 +1,4 @@
-#include "src/driver/flow_file.hpp"
+#include "src/driver/write_results.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "cuda/dense_product.hpp"
+#include "cuda/building_blocks.hpp"
+#include "io/csv_writer.hpp"
 #include "io/result_folder.hpp"
-#include "io/result_tables.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/loft.hpp"
 #include "src/driver/build_mesh.hpp"

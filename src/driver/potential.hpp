@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "io/case.hpp"
-#include "io/potential_summary.hpp"
+#include "io/summary.hpp"
 #include "src/driver/write_results.hpp"
 
 // The incompressible panel solution of a case's section.

@@ -8,7 +8,6 @@
 
 #include "io/cgns/solution_reader.hpp"
 #include "mesh/errors.hpp"
-#include "src/driver/transfer_flow.hpp"
 #include "src/solver/stored_state.hpp"
 
 namespace bladerow {

@@ -7,7 +7,6 @@
 #include "cuda/device.hpp"
 #include "mesh/errors.hpp"
 #include "src/backends/backends.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/machine.hpp"
 #include "src/solver/march.hpp"
 #include "src/solver/ranks.hpp"

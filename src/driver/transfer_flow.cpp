@@ -1,4 +1,4 @@
-#include "src/driver/transfer_flow.hpp"
+#include "src/driver/restart.hpp"
 
 #include <algorithm>
 #include <set>

@@ -6,14 +6,12 @@
 #include <algorithm>
 #include <future>
 
+#include "io/csv_writer.hpp"
 #include "io/result_folder.hpp"
-#include "io/result_tables.hpp"
 #include "io/summary.hpp"
 #include "mesh/errors.hpp"
-#include "src/driver/flow_file.hpp"
 #include "src/driver/restart.hpp"
 #include "src/driver/stopwatch.hpp"
-#include "src/post/drawings.hpp"
 #include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
 #include "src/post/scene.hpp"

@@ -8,6 +8,7 @@
 #include "io/solution.hpp"
 #include "src/driver/sharing.hpp"
 #include "src/post/fields.hpp"
+#include "src/post/stored_fields.hpp"
 
 // Results to files. Each function writes all its files aside before it renames any, so one that throws
 // MachineError leaves the old result as it was. Several threads may write to different folders at once.
@@ -48,5 +49,10 @@ struct PostOptions {
 /// report.
 WrittenResults write_post(const Solution& solution, const std::filesystem::path& stored,
                           const std::filesystem::path& folder, const PostOptions& options = {});
+
+/// Writes a whole CGNS file from each rank's slabs, or throws on all the ranks. Only the first needs to know
+/// the file's name. A file of several passages is only for viewing, and gets no record or restart data.
+void write_flow_file(const std::filesystem::path& file, const FlowFields& fields, FieldSet set,
+                     const Sharing& sharing, int passages = 1);
 
 }  // namespace bladerow

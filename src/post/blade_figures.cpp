@@ -1,4 +1,4 @@
-#include "src/post/blade_figures.hpp"
+#include "src/post/figures.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "src/post/drawings.hpp"
+#include "src/post/scene.hpp"
 
 #include <algorithm>
 

@@ -1,14 +1,16 @@
 #include "src/post/fields.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <mutex>
 #include <optional>
 
+#include "cuda/post.hpp"
+#include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/post/row_reference.hpp"
-#include "src/post/vortex_fields.hpp"
 
 namespace bladerow {
 namespace {
@@ -94,13 +96,35 @@ constexpr Formula formulas[] = {
 // clang-format on
 
 const Formula& formula_named(std::string_view name) {
-  std::string names;
   for (const Formula& formula : formulas) {
     if (formula.info.name == name) return formula;
-    names += names.empty() ? "" : ", ";
-    names += formula.info.name;
   }
-  throw InputError(fmt::format("there is no field called '{}'; the fields are {}", name, names));
+  throw InputError(fmt::format("there is no field called '{}'; the fields are {}", name,
+                               fmt::join(input::names_of(known_fields()), ", ")));
+}
+
+/// Vorticity, Q, lambda2, the pressure Laplacian and the density gradient at every node of a row.
+/// Processor::gpu means the CPU in a build without CUDA.
+std::vector<VortexValues> vortex_fields(const Solution& solution, std::size_t row,
+                                        [[maybe_unused]] Processor processor) {
+  const Block& block = solution.mesh[row];
+  const BlockFlow& flow = solution.flow[row];
+#ifdef BLADEROW_HAS_CUDA
+  if (processor == Processor::gpu) return cuda::vortex_fields(block, flow, solution.setup.gas.gamma);
+#endif
+  const std::size_t nodes = block.shape.nodes();
+  std::vector<Vec3> pressure_gradient(nodes);
+  std::vector<VortexValues> values(nodes);
+  const VortexArrays arrays{view_of(block),
+                            {flow[0].data(), flow[1].data(), flow[2].data(), flow[3].data(), flow[4].data()},
+                            solution.setup.gas.gamma,
+                            pressure_gradient.data(),
+                            values.data()};
+#pragma omp parallel for
+  for (std::size_t node = 0; node < nodes; ++node) vortex_first_pass(arrays, node);
+#pragma omp parallel for
+  for (std::size_t node = 0; node < nodes; ++node) vortex_second_pass(arrays, node);
+  return values;
 }
 
 }  // namespace

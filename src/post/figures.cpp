@@ -1,8 +1,6 @@
 #include "src/post/figures.hpp"
 
-#include "src/post/blade_figures.hpp"
 #include "src/post/row_reference.hpp"
-#include "src/post/warnings.hpp"
 
 namespace bladerow {
 namespace {

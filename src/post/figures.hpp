@@ -27,4 +27,11 @@ inline std::vector<SurfaceDistribution> surface_distributions(const Solution& so
   return surface_distributions(Skin{solution, solution});
 }
 
+/// Fills in the figures of a row that come from its blade: forces, throat, incidence, peak Mach number and
+/// diffusion. Those of its inlet and outlet must be there already. Does nothing to a row with no blade.
+void add_blade_figures(const Skin& skin, std::size_t row, RowFigures& figures);
+
+/// The case's warnings, the run's, and any reasons that the figures give to doubt the result, each once.
+std::vector<std::string> result_warnings(const Solution& solution, const Figures& figures);
+
 }  // namespace bladerow

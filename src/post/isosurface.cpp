@@ -1,8 +1,8 @@
-#include "src/post/isosurface.hpp"
+#include "src/post/scene.hpp"
 
 #include <algorithm>
 
-#include "cuda/isosurface.hpp"
+#include "cuda/post.hpp"
 
 namespace bladerow {
 namespace {

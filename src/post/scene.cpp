@@ -6,8 +6,6 @@
 
 #include "mesh/errors.hpp"
 #include "mesh/metrics.hpp"
-#include "src/post/isosurface.hpp"
-#include "src/post/streamlines.hpp"
 
 namespace bladerow {
 namespace {

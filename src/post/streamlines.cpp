@@ -1,4 +1,4 @@
-#include "src/post/streamlines.hpp"
+#include "src/post/scene.hpp"
 
 #include <algorithm>
 

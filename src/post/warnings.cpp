@@ -1,4 +1,4 @@
-#include "src/post/warnings.hpp"
+#include "src/post/figures.hpp"
 
 #include <fmt/format.h>
 

@@ -6,9 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "cuda/box_march.hpp"
-#include "cuda/field_statistics.hpp"
-#include "src/driver/bench/box_mode.hpp"
+#include "cuda/building_blocks.hpp"
 #include "src/driver/bench/cpu_blocks.hpp"
 #include "tests/bench/gpu_test.hpp"
 

@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "mesh/errors.hpp"
-#include "src/driver/bench/solves.hpp"
+#include "src/driver/bench/parts.hpp"
 #include "tests/bench/gpu_test.hpp"
 
 // What the benchmark reports is checked here, but never how long anything took.

@@ -9,7 +9,7 @@
 
 #include "io/sweep/rows.hpp"
 #include "mesh/errors.hpp"
-#include "src/driver/sweep/plan.hpp"
+#include "src/driver/sweep/workers.hpp"
 
 namespace bladerow {
 namespace {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <random>
 
-#include "cuda/dense_product.hpp"
+#include "cuda/building_blocks.hpp"
 #include "cuda/device.hpp"
 #include "io/summary.hpp"
 #include "mesh/errors.hpp"

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "io/case_schema.hpp"
+#include "io/case_reader.hpp"
 #include "io/input/keys.hpp"
 #include "io/input/text.hpp"
 #include "tests/input/fingerprint.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/input/blade_tables.hpp"
+#include "io/input/readers.hpp"
 #include "io/input/text.hpp"
 #include "tests/input/fingerprint.hpp"
 #include "tests/input/helpers.hpp"

@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "io/input/blade_tables.hpp"
-#include "io/input/flow_tables.hpp"
+#include "io/input/readers.hpp"
 #include "io/input/text.hpp"
 #include "tests/input/helpers.hpp"
 #include "tests/support/folders.hpp"
@@ -43,7 +42,6 @@ TEST(ProfileTable, OrdinaryFilesGiveTheCleanFilesPoints) {
       {"CR", replaced(clean, "\n", "\r")},
       {"UTF-16LE", "\xFF\xFE" + as_utf16(commas, true)},
       {"UTF-16BE", "\xFE\xFF" + as_utf16(commas, false)},
-      {"UTF-16 with no mark", as_utf16(commas, true)},
       {"Windows-1252 title", "Aube n\xB0 3\n" + clean},
       {"titles", "NACA 2408, 12\npitch 0.8\n\n25\nx y\n" + clean + "END\n"},
       {"comments", "# one\n% two\n" + table_of(section, "{0} {1} ! point {2}\n\n")},

@@ -1,6 +1,6 @@
 #include "io/input/text.hpp"
 
-#include "io/input/blade_tables.hpp"
+#include "io/input/readers.hpp"
 #include "tests/input/helpers.hpp"
 
 namespace bladerow::test {
@@ -20,19 +20,18 @@ std::string as_utf16(std::u16string_view text, bool little_endian) {
 TEST(Text, EveryUnicodeFormGivesTheSameText) {
   const std::string text = "x [µm]\n−15 °C 翼 😀\n";
   const std::u16string units = u"x [µm]\r\n−15 °C 翼 😀\r\n";
-  for (const std::string& bytes : {text, "\xEF\xBB\xBF" + text, as_utf16(units, true), as_utf16(units, false),
-                                   as_utf16(u"\uFEFF" + units, true), as_utf16(u"\uFEFF" + units, false)}) {
+  for (const std::string& bytes :
+       {text, "\xEF\xBB\xBF" + text, as_utf16(u"\uFEFF" + units, true), as_utf16(u"\uFEFF" + units, false)}) {
     EXPECT_EQ(decode_text(bytes, "t"), text);
   }
   for (const std::string tiny : {"", "1", "é", "1\n"}) EXPECT_EQ(decode_text(tiny, "t"), tiny);
 }
 
 TEST(Text, ALoneWindowsSignIsReadWhereverItStands) {
-  const std::vector<std::pair<std::string, std::string>> signs = {{"\xB0", "°"}, {"\xB5", "µ"}, {"\x96", "–"},
-                                                                  {"\x80", "€"}, {"\x9C", "œ"}, {"\xE9", "é"},
-                                                                  {"\xC5", "Å"}};
+  const std::vector<std::pair<std::string, std::string>> signs = {
+      {"\xB0", "°"}, {"\xB5", "µ"}, {"\xE9", "é"}, {"\xC5", "Å"}};
   for (const auto& [byte, sign] : signs) {
-    for (const std::string form : {"@", "@C", "15 @", "x [@m]\n1 2\n"}) {
+    for (const std::string form : {"@C\n", "15 @", "x [@m]\n1 2\n"}) {
       EXPECT_EQ(decode_text(replaced(form, "@", byte), "t"), replaced(form, "@", sign));
       EXPECT_EQ(input::as_utf8(replaced(form, "@", byte)), replaced(form, "@", sign));
     }
@@ -50,12 +49,14 @@ TEST(Text, WindowsUnitSignsGiveTheirNumbers) {
   EXPECT_TRUE(line == (std::vector<Vec2>{{-0.5, 0.25}, {0, 0.125}}));
 }
 
-TEST(Text, AFilePastedTogetherFromUtf8AndWindowsTextIsReadWhole) {
-  EXPECT_EQ(decode_text("−15 °C # caf\xE9\n", "t"), "−15 °C # café\n");
-  EXPECT_EQ(decode_text("\xEF\xBB\xBF"
-                        "1 2\n# 15 \xB0\n",
-                        "t"),
-            "1 2\n# 15 °\n");
+TEST(Text, AFileOfTwoEncodingsKeepsItsNumbersOrIsRefused) {
+  const auto line = [](const std::string& bytes) {
+    return input::parse_annulus_line({decode_text(bytes, "t"), "t"});
+  };
+  EXPECT_TRUE(line("# café\n# caf\xE9\n1 2\n3 4\n") == (std::vector<Vec2>{{1, 2}, {3, 4}}));
+  expect_words(refusal([&] { line("# caf\xE9\n-2.5 2.5\n−1.5 2.5\n3.5 4.5\n"); }), {"t:3", "not a number"});
+  expect_words(refusal([&] { line("\uFEFF1 2\n# 15 \xB0\n3 4\n"); }), {"mixes encodings"});
+  expect_words(refusal([&] { line(as_utf16(u"1 2\n3 4\n", true)); }), {"not text", "UTF-8"});
 }
 
 TEST(Text, ZerosInsideAFileAreRefused) {

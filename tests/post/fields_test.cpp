@@ -6,9 +6,7 @@
 
 #include "cuda/device.hpp"
 #include "mesh/errors.hpp"
-#include "src/post/isosurface.hpp"
 #include "src/post/scene.hpp"
-#include "src/post/streamlines.hpp"
 #include "tests/support/given_flow.hpp"
 
 namespace bladerow::test {

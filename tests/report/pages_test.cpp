@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "io/output_file.hpp"
+#include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
-#include "src/post/report/sweep_report.hpp"
 #include "tests/output/examples.hpp"
 #include "tests/support/folders.hpp"
 #include "tests/support/given_flow.hpp"
@@ -32,23 +32,33 @@ Solution hostile_example(Kind kind) {
   return solution;
 }
 
-SweepTable speed_map() {
-  SweepTable table{hostile, {"outlet.static_pressure", hostile}};
+std::string speed_map() {
+  SweepPoints points{{"outlet.static_pressure", hostile}};
+  std::vector<SweepRow> rows;
   for (const std::string& speed : {hostile, std::string("90")}) {
     for (const int pressure : {100, 120, 110, 130}) {
-      const bool failed = pressure == 130;
-      table.rows.push_back({{fmt::format("{} kPa", pressure), speed},
-                            failed ? "diverged" : "converged",
-                            failed ? hostile : "",
-                            hostile});
-      if (failed) continue;
-      SweepTableRow& row = table.rows.back();
-      row.mass_flow = (speed == "90" ? 19 : 21) - 1e-3 * (pressure - 100) * (pressure - 100);
-      row.total_pressure_ratio = pressure / 60.0;
-      row.isentropic_efficiency = 0.8 + pressure / 1000.0;
+      points.values.push_back({std::to_string(pressure) + " kPa", speed});
+      rows.push_back({.point = rows.size(),
+                      .status = "diverged",
+                      .message = hostile,
+                      .folder = hostile,
+                      .has_report = true});
+      if (pressure == 130) continue;
+      rows.back().status = "converged";
+      rows.back().figures = {
+          {"mass_flow", (speed == "90" ? 19 : 21) - 1e-3 * (pressure - 100) * (pressure - 100)},
+          {"total_pressure_ratio", pressure / 60.0},
+          {"isentropic_efficiency", 0.8 + pressure / 1000.0}};
     }
   }
-  return table;
+  Case setup;
+  setup.name = hostile;
+  return sweep_report_html(setup, points, rows);
+}
+
+std::string report_html(const Solution& solution) {
+  const FlowFields fields(solution);
+  return bladerow::report_html(fields, compute_figures(solution), make_scene(fields));
 }
 
 std::size_t occurrences(std::string_view text, std::string_view part) {
@@ -65,7 +75,7 @@ TEST(Pages, OpenInChromiumWithNoErrorNoRequestAndNamesAsText) {
   const test::Scratch scratch;
   replace_file(scratch / "stage.html", report_html(hostile_example(Kind::stage)));
   replace_file(scratch / "flat.html", report_html(hostile_example(Kind::flat)));
-  replace_file(scratch / "sweep.html", sweep_report_html(speed_map()));
+  replace_file(scratch / "sweep.html", speed_map());
   replace_file(scratch / "faulty.html", "<title>faulty</title><img src=missing.png onerror=f()>");
   const test::Ran ran = test::run_shell(fmt::format(
       "cd '{}' && python3 '{}' stage.html flat.html sweep.html faulty.html", scratch.path.string(),
@@ -163,7 +173,7 @@ TEST(Report, SurvivesUniformFlowNoBladeAndValuesThatAreNotNumbers) {
 }
 
 TEST(Sweep, PlotsEachKeyAndTheSpeedLinesAndMarksFailures) {
-  const std::string page = sweep_report_html(speed_map());
+  const std::string page = speed_map();
   EXPECT_FALSE(contains(page, "<img"));
   EXPECT_TRUE(contains(page, "6 converged, 2 diverged"));
   EXPECT_TRUE(contains(page, "<h2>Speed lines"));
@@ -171,7 +181,7 @@ TEST(Sweep, PlotsEachKeyAndTheSpeedLinesAndMarksFailures) {
   EXPECT_EQ(occurrences(page, "class=\"plot\""), 2 + 2 * 3U);
   EXPECT_EQ(occurrences(page, "class=\"failed\""), 2U);
   EXPECT_TRUE(contains(page, "<td>20.600</td>"));
-  EXPECT_TRUE(contains(sweep_report_html({"empty", {"key"}}), "0 points"));
+  EXPECT_TRUE(contains(sweep_report_html({}, {{"key"}}, {}), "0 points"));
 }
 
 }  // namespace

@@ -4,11 +4,7 @@
 
 #include "mesh/errors.hpp"
 #include "src/post/figures.hpp"
-#include "src/post/report/curve_plots.hpp"
-#include "src/post/report/field_plots.hpp"
-#include "src/post/report/loss_planes.hpp"
-#include "src/post/report/mesh_plots.hpp"
-#include "src/post/report/vortex_model.hpp"
+#include "src/post/report/parts.hpp"
 #include "tests/output/examples.hpp"
 #include "tests/report/pixels.hpp"
 #include "tests/support/given_flow.hpp"

@@ -7,7 +7,7 @@
 
 #include "bc/copy_planes.hpp"
 #include "src/backends/backends.hpp"
-#include "src/driver/backend_names.hpp"
+#include "src/driver/solve_case.hpp"
 #include "tests/support/small_cases.hpp"
 
 namespace bladerow::test {

@@ -1,8 +1,7 @@
 // libFuzzer target: any bytes as each kind of table. The last byte picks the reader and its options.
 #include <cstdint>
 
-#include "io/input/blade_tables.hpp"
-#include "io/input/flow_tables.hpp"
+#include "io/input/readers.hpp"
 #include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 

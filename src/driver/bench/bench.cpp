@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/backends/backends.hpp"
 #include "src/driver/bench/parts.hpp"
@@ -64,11 +65,7 @@ BenchHardware hardware(const bench::Harness& harness) {
 
 }  // namespace
 
-std::vector<std::string> bench_parts() {
-  std::vector<std::string> names;
-  for (const Part& part : parts) names.emplace_back(part.name);
-  return names;
-}
+std::vector<std::string> bench_parts() { return input::names_of(parts); }
 
 BenchReport run_bench(const BenchOptions& options, const BenchWatcher& watcher) {
   const std::vector<std::string> known = bench_parts();

@@ -1,13 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <algorithm>
 #include <numeric>
 
-#include "cuda/box_march.hpp"
-#include "cuda/dense_product.hpp"
-#include "cuda/field_statistics.hpp"
-#include "src/driver/bench/box_mode.hpp"
+#include "cuda/building_blocks.hpp"
 #include "src/driver/bench/cpu_blocks.hpp"
 #include "src/driver/bench/parts.hpp"
 #include "src/solver/dense_system.hpp"

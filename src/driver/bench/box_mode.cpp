@@ -1,4 +1,4 @@
-#include "src/driver/bench/box_mode.hpp"
+#include "src/driver/bench/cpu_blocks.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -7,8 +7,8 @@
 #include <cstring>
 
 #include "src/backends/backends.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/bench/parts.hpp"
+#include "src/driver/solve_case.hpp"
 
 namespace bladerow::bench {
 namespace {

@@ -1,8 +1,7 @@
 #include "io/examples.hpp"
 #include "io/status_name.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/bench/parts.hpp"
-#include "src/driver/bench/solves.hpp"
+#include "src/driver/solve_case.hpp"
 
 // The parts that run real solves, with multigrid.
 namespace bladerow::bench {

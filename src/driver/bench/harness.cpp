@@ -8,8 +8,8 @@
 
 #include "cuda/ceilings.hpp"
 #include "src/backends/backends.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/memory.hpp"
+#include "src/driver/solve_case.hpp"
 #include "src/driver/stopwatch.hpp"
 
 namespace bladerow::bench {

@@ -1,4 +1,4 @@
-#include "src/driver/bench/solves.hpp"
+#include "src/driver/bench/parts.hpp"
 
 #include <fmt/format.h>
 #include <malloc.h>

@@ -7,10 +7,9 @@
 #include <set>
 
 #include "src/backends/backends.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/bench/parts.hpp"
-#include "src/driver/bench/solves.hpp"
 #include "src/driver/machine.hpp"
+#include "src/driver/solve_case.hpp"
 
 // The parts that time the complete step.
 namespace bladerow::bench {

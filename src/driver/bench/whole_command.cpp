@@ -11,8 +11,8 @@
 
 #include "io/output_file.hpp"
 #include "mesh/errors.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/bench/parts.hpp"
+#include "src/driver/solve_case.hpp"
 #include "src/driver/stopwatch.hpp"
 
 // The part that times `bladerow run` from the outside, as a shell's `time` would.

@@ -10,8 +10,8 @@
 #include "io/status_name.hpp"
 #include "io/summary.hpp"
 #include "mesh/errors.hpp"
-#include "src/driver/backend_names.hpp"
 #include "src/driver/run_case.hpp"
+#include "src/driver/solve_case.hpp"
 #include "src/post/figures.hpp"
 
 namespace bladerow {

@@ -1,4 +1,4 @@
-#include "src/driver/sweep/plan.hpp"
+#include "src/driver/sweep/workers.hpp"
 
 #include <algorithm>
 #include <limits>

@@ -10,7 +10,7 @@
 #include "src/driver/run_case.hpp"
 #include "src/driver/stopwatch.hpp"
 #include "src/driver/sweep/workers.hpp"
-#include "src/post/report/sweep_report.hpp"
+#include "src/post/report/report.hpp"
 #include "src/solver/ranks.hpp"
 
 namespace bladerow {
@@ -92,28 +92,6 @@ int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& pl
   const int here = ranks::local_size();
   while (jobs > 1 && !MemoryNeed{each.host * jobs * here, each.device * jobs * here}.fits()) --jobs;
   return std::max(jobs, 1);
-}
-
-std::string page_of_curves(const Case& setup, const SweepPoints& points, const std::vector<SweepRow>& rows) {
-  SweepTable table{.name = setup.name, .keys = points.keys};
-  if (!setup.passage.annular() && !setup.passage.span) table.mass_flow_unit = "kg/s per m";
-  const bool diffuses = std::ranges::any_of(
-      rows, [](const SweepRow& row) { return row.figure("exit_mach") < row.figure("inlet_mach"); });
-  for (const SweepRow& row : rows) {
-    table.rows.push_back(
-        {.values = points.values[row.point],
-         .status = row.status,
-         .message = row.message,
-         .report = row.has_report ? row.folder + "/report.html" : "",
-         .mass_flow = row.figure("mass_flow"),
-         .exit_angle = row.figure("exit_angle"),
-         .loss_coefficient = row.figure("loss_coefficient"),
-         .total_pressure_ratio = row.figure("total_pressure_ratio"),
-         .isentropic_efficiency = row.figure("isentropic_efficiency"),
-         .compressor_loss_coefficient = diffuses ? row.figure("compressor_loss_coefficient") : no_figure,
-         .warnings = row.warnings});
-  }
-  return sweep_report_html(table);
 }
 
 /// Brings every rank's rows to rank 0, which keeps count and keeps sweep.csv fresh.
@@ -213,7 +191,7 @@ SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher)
   outcome.files = {result_file::sweep_table, fs::exists(folder / result_file::summary, error)
                                                  ? result_file::sweep_report
                                                  : result_file::report};
-  replace_file(folder / outcome.files[1], page_of_curves(first, request.points, outcome.rows));
+  replace_file(folder / outcome.files[1], sweep_report_html(first, request.points, outcome.rows));
   return outcome;
 }
 

@@ -2,16 +2,29 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstddef>
 #include <exception>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
-#include "src/driver/sweep/plan.hpp"
+#include "io/sweep/points.hpp"
 #include "src/driver/sweep/point_solver.hpp"
 
 namespace bladerow {
+
+struct PlannedPoint {
+  std::size_t point = 0;
+  std::optional<std::size_t> parent;  ///< the point that it starts from; none for a cold start
+  int rank = 0;
+};
+
+/// Decides beforehand who starts from whom, so that no answer depends on which thread was quicker.
+/// The points fall into compact groups, each on one rank. A group starts cold in its middle and grows
+/// outwards: each point starts from the nearest of those before it. Parents come before their children.
+std::vector<PlannedPoint> plan_sweep(const SweepPoints& points, int ranks);
 
 /// Threads that solve one rank's points, each point as soon as the flow that it starts from is there.
 class SweepWorkers {
@@ -20,8 +33,6 @@ class SweepWorkers {
   SweepWorkers(const SweepCases& cases, std::filesystem::path folder, const std::vector<PlannedPoint>& plan,
                const std::vector<SweepRow>& rows, std::function<bool()> should_stop);
   ~SweepWorkers();
-  SweepWorkers(const SweepWorkers&) = delete;
-  SweepWorkers& operator=(const SweepWorkers&) = delete;
 
   void start(int jobs, const BackendOptions& backend);
 

@@ -1,4 +1,4 @@
-#include "src/post/report/curve_plots.hpp"
+#include "src/post/report/parts.hpp"
 
 #include <functional>
 

@@ -1,4 +1,4 @@
-#include "src/post/report/field_plots.hpp"
+#include "src/post/report/parts.hpp"
 
 #include <fmt/format.h>
 

@@ -1,10 +1,9 @@
-#include "src/post/report/loss_planes.hpp"
+#include "src/post/report/parts.hpp"
 
 #include <fmt/format.h>
 
 #include "src/post/averages.hpp"
 #include "src/post/locator.hpp"
-#include "src/post/report/field_plots.hpp"
 #include "src/post/report/views.hpp"
 
 namespace bladerow::report {

@@ -1,8 +1,7 @@
-#include "src/post/report/mesh_plots.hpp"
+#include "src/post/report/parts.hpp"
 
 #include <map>
 
-#include "src/post/report/field_plots.hpp"
 #include "src/post/report/views.hpp"
 
 namespace bladerow::report {

@@ -3,13 +3,7 @@
 #include <fmt/format.h>
 
 #include "src/post/averages.hpp"
-#include "src/post/figures.hpp"
-#include "src/post/report/curve_plots.hpp"
-#include "src/post/report/field_plots.hpp"
-#include "src/post/report/loss_planes.hpp"
-#include "src/post/report/mesh_plots.hpp"
-#include "src/post/report/tables.hpp"
-#include "src/post/report/vortex_model.hpp"
+#include "src/post/report/parts.hpp"
 
 namespace bladerow {
 namespace {
@@ -186,11 +180,6 @@ std::string report_html(const FlowFields& fields, const Figures& figures, const 
                      {"Convergence", make.convergence()},
                      {"Mesh", make.mesh()},
                      {"Case", make.resolved_case()}});
-}
-
-std::string report_html(const Solution& solution) {
-  const FlowFields fields(solution);
-  return report_html(fields, compute_figures(solution), make_scene(fields));
 }
 
 }  // namespace bladerow

@@ -2,7 +2,9 @@
 
 #include <string>
 
+#include "io/case.hpp"
 #include "io/figures.hpp"
+#include "io/sweep/rows.hpp"
 #include "src/post/fields.hpp"
 #include "src/post/scene.hpp"
 
@@ -12,7 +14,8 @@ namespace bladerow {
 /// mesh's. The scene is used in 3D only.
 std::string report_html(const FlowFields& fields, const Figures& figures, const Scene& scene);
 
-/// The same for a caller that has no other use for the figures and the scene.
-std::string report_html(const Solution& solution);
+/// The text of a sweep's self-contained page of curves, from a row for each point.
+std::string sweep_report_html(const Case& setup, const SweepPoints& points,
+                              const std::vector<SweepRow>& rows);
 
 }  // namespace bladerow

@@ -1,4 +1,4 @@
-#include "src/post/report/sweep_report.hpp"
+#include "src/post/report/report.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -16,14 +16,16 @@ namespace {
 using plot::element;
 using plot::Html;
 using plot::Plot;
-using Row = SweepTableRow;
+using Row = SweepRow;
 
-bool sound(const Row& row) { return row.status == "converged" || row.status == "completed"; }
+struct SweepTable : SweepPoints {
+  const std::vector<Row>& rows;
+};
 
 struct Figure {
   std::string name;
   std::string unit;
-  double Row::*value;
+  std::string column;
   int decimals;  ///< negative for five significant figures
 
   std::string label() const { return unit.empty() ? name : fmt::format("{} ({})", name, unit); }
@@ -47,7 +49,7 @@ struct KeyAxis {
   KeyAxis(const SweepTable& table, std::size_t key) : axis{table.keys[key]} {
     std::optional<std::string> unit;
     for (const Row& row : table.rows) {
-      const std::string& text = row.values.at(key);
+      const std::string& text = table.values[row.point].at(key);
       double number = 0;
       const auto [end, error] =
           std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), text.data() + text.size(), number);
@@ -82,7 +84,7 @@ std::vector<Family> families(const SweepTable& table, std::size_t key, const Key
   for (const Row& row : table.rows) {
     std::vector<std::string> others;
     for (std::size_t n = 0; n < table.keys.size(); ++n) {
-      if (n != key) others.push_back(table.keys[n] + " = " + row.values.at(n));
+      if (n != key) others.push_back(table.keys[n] + " = " + table.values[row.point].at(n));
     }
     const std::string label = fmt::format("{}", fmt::join(others, ", "));
     const auto [entry, is_new] = numbers.try_emplace(label, all.size());
@@ -91,7 +93,7 @@ std::vector<Family> families(const SweepTable& table, std::size_t key, const Key
   }
   for (Family& family : all) {
     std::ranges::stable_sort(family.rows, {},
-                             [&](const Row* row) { return along.places.at(row->values[key]); });
+                             [&](const Row* row) { return along.places.at(table.values[row->point][key]); });
   }
   return all;
 }
@@ -118,8 +120,8 @@ Plot curves(Plot plot, const std::vector<Family>& all, bool joined, const Place&
                     joined && all[n].rows.size() > 60 ? plot::Marker::none : plot::Marker::dot});
     for (const Row* row : all[n].rows) {
       const Vec2 point = place(*row);
-      curve.points.push_back(sound(*row) ? point : Vec2{Row::missing, Row::missing});
-      if (!sound(*row) && std::isfinite(point.x + point.y)) unsound.points.push_back(point);
+      curve.points.push_back(row->succeeded() ? point : Vec2{no_figure, no_figure});
+      if (!row->succeeded() && std::isfinite(point.x + point.y)) unsound.points.push_back(point);
     }
   }
   if (!unsound.points.empty()) plot.curves.push_back(unsound);
@@ -135,16 +137,17 @@ Html point_table(const SweepTable& table, const std::vector<Figure>& figures) {
   Html failures;
   for (const Row& row : table.rows) {
     const std::string number = std::to_string(lines.size());
-    std::vector<Html> line{row.report.empty() ? Html(number) : plot::file_link(row.report, number)};
-    line.insert(line.end(), row.values.begin(), row.values.end());
-    line.push_back(element("span", row.status, sound(row) ? "" : "failed"));
+    std::vector<Html> line{row.has_report ? plot::file_link(row.folder + "/report.html", number)
+                                          : Html(number)};
+    line.insert(line.end(), table.values[row.point].begin(), table.values[row.point].end());
+    line.push_back(element("span", row.status, row.succeeded() ? "" : "failed"));
     for (const Figure& figure : figures) {
-      const double value = row.*figure.value;
+      const double value = row.figure(figure.column);
       line.emplace_back(figure.decimals < 0 ? significant(value, 5, Signs::typeset)
                                             : fixed(value, figure.decimals, Signs::typeset));
     }
     lines.push_back(line);
-    if (!sound(row) && !row.message.empty())
+    if (!row.succeeded() && !row.message.empty())
       failures += element("p", "Point " + number + ": " + row.message, "note");
   }
   return plot::table(lines) + failures;
@@ -184,24 +187,31 @@ Html tally(const SweepTable& table) {
       element("b", fmt::format("{} point{}", table.rows.size(), table.rows.size() == 1 ? "" : "s")) +
           fmt::format("{}{}.", parts.empty() ? "" : ": ", fmt::join(parts, ", ")) +
           (warned == 0 ? "" : fmt::format(" {} with a warning, listed at the end.", warned)),
-      std::ranges::all_of(table.rows, sound) ? "good" : "caution");
+      std::ranges::all_of(table.rows, &Row::succeeded) ? "good" : "caution");
 }
 
 }  // namespace
 
-std::string sweep_report_html(const SweepTable& table) {
+std::string sweep_report_html(const Case& setup, const SweepPoints& points,
+                              const std::vector<SweepRow>& rows) {
+  const SweepTable table{points, rows};
+  const bool flat = !setup.passage.annular() && !setup.passage.span;
+  const bool diffuses = std::ranges::any_of(
+      rows, [](const Row& row) { return row.figure("exit_mach") < row.figure("inlet_mach"); });
   const auto given = [&](const Figure& figure) {
-    return std::ranges::any_of(table.rows, [&](const Row& row) { return std::isfinite(row.*figure.value); });
+    return std::ranges::any_of(table.rows,
+                               [&](const Row& row) { return std::isfinite(row.figure(figure.column)); });
   };
-  const Figure flow{"Mass flow", table.mass_flow_unit, &Row::mass_flow, -1};
-  const Figure ratio{"Total pressure ratio", "", &Row::total_pressure_ratio, 5};
-  const Figure efficiency{"Isentropic efficiency", "", &Row::isentropic_efficiency, 4};
-  std::vector<Figure> figures{flow,
-                              {"Exit angle", "deg", &Row::exit_angle, 2},
-                              {"Loss coefficient", "", &Row::loss_coefficient, 4},
-                              {"Compressor loss coefficient", "", &Row::compressor_loss_coefficient, 4},
-                              ratio,
-                              efficiency};
+  const Figure flow{"Mass flow", flat ? "kg/s per m" : "kg/s", "mass_flow", -1};
+  const Figure ratio{"Total pressure ratio", "", "total_pressure_ratio", 5};
+  const Figure efficiency{"Isentropic efficiency", "", "isentropic_efficiency", 4};
+  std::vector<Figure> figures{
+      flow,
+      {"Exit angle", "deg", "exit_angle", 2},
+      {"Loss coefficient", "", "loss_coefficient", 4},
+      {"Compressor loss coefficient", "", diffuses ? "compressor_loss_coefficient" : "", 4},
+      ratio,
+      efficiency};
   std::erase_if(figures, std::not_fn(given));
 
   std::vector<plot::Section> sections;
@@ -217,7 +227,7 @@ std::string sweep_report_html(const SweepTable& table) {
     for (const Figure& figure : figures) {
       plots.push_back(
           curves({figure.name, along.axis, {figure.label()}}, all, along.numeric, [&](const Row& row) {
-            return Vec2{along.places.at(row.values[key]), row.*figure.value};
+            return Vec2{along.places.at(table.values[row.point][key]), row.figure(figure.column)};
           }));
     }
     sections.push_back({"Against " + table.keys[key], plot::svg_row(plots)});
@@ -231,14 +241,14 @@ std::string sweep_report_html(const SweepTable& table) {
     for (const Figure& figure : {ratio, efficiency}) {
       plots.push_back(
           curves({figure.name, {flow.label()}, {figure.label()}}, speed_lines, true, [&](const Row& row) {
-            return Vec2{row.mass_flow, row.*figure.value};
+            return Vec2{row.figure(flow.column), row.figure(figure.column)};
           }));
     }
     sections.insert(sections.begin(), {"Speed lines", plot::svg_row(plots)});
   }
   sections.push_back({"Points", point_table(table, figures)});
   sections.push_back({"Warnings", warning_notes(table)});
-  return plot::page("Sweep of " + table.name, tally(table), sections);
+  return plot::page("Sweep of " + setup.name, tally(table), sections);
 }
 
 }  // namespace bladerow

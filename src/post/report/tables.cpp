@@ -1,4 +1,4 @@
-#include "src/post/report/tables.hpp"
+#include "src/post/report/parts.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include <set>
 
 #include "src/post/averages.hpp"
-#include "src/post/report/curve_plots.hpp"
 #include "src/post/report/views.hpp"
 
 namespace bladerow::report {

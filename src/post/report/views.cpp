@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "mesh/metrics.hpp"
 #include "src/post/locator.hpp"
 
 namespace bladerow::report {

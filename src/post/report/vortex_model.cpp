@@ -1,12 +1,10 @@
-#include "src/post/report/vortex_model.hpp"
+#include "src/post/report/parts.hpp"
 
 #include <fmt/format.h>
 
 #include <unordered_map>
 
 #include "src/post/locator.hpp"
-#include "src/post/report/field_plots.hpp"
-#include "src/post/report/loss_planes.hpp"
 
 namespace bladerow::report {
 namespace {

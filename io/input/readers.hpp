@@ -1,12 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "io/case.hpp"
 #include "io/input/table.hpp"
 #include "mesh/blade_input.hpp"
 
-// Tables of geometry. Lengths come back in metres.
+// One reader for each kind of table. Lengths come back in metres.
 namespace bladerow::input {
 
 struct ProfileTable {
@@ -24,5 +26,13 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
 
 /// A hub or casing line as x, r with x rising.
 std::vector<Vec2> parse_annulus_line(const TableSource& source);
+
+/// Ratios refer to the totals in `inlet`. With `extend`, a table that stops short of a wall holds its end
+/// value up to it. Columns that were left unread are added to `warnings`.
+InletProfile parse_inlet_profile(const TableSource& source, const InletInput& inlet, bool extend,
+                                 std::vector<std::string>& warnings);
+
+/// Readings on a blade. A row whose reading is empty is a dead tap, and is left out.
+std::vector<MeasuredPoint> parse_measured(const TableSource& source);
 
 }  // namespace bladerow::input

@@ -6,12 +6,35 @@
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/scan.h>
+#include <thrust/system_error.h>
 
-#include "cuda/isosurface.hpp"
-#include "cuda/thrust_errors.cuh"
+#include "cuda/post.hpp"
+#include "mesh/errors.hpp"
 
 namespace bladerow::cuda {
 namespace {
+
+/// Runs some work with Thrust, and turns its exceptions into a MachineError about `doing` something.
+template <class Work>
+auto with_thrust(const char* doing, const Work& work) {
+  try {
+    return work();
+  } catch (const thrust::system_error& error) {
+    throw MachineError(std::string("the GPU failed while ") + doing + ": " + error.what());
+  } catch (const std::bad_alloc&) {
+    throw MachineError(std::string("memory ran out while ") + doing + " on the GPU");
+  }
+}
+
+struct FirstPass {
+  VortexArrays arrays;
+  __device__ void operator()(std::size_t node) const { vortex_first_pass(arrays, node); }
+};
+
+struct SecondPass {
+  VortexArrays arrays;
+  __device__ void operator()(std::size_t node) const { vortex_second_pass(arrays, node); }
+};
 
 struct IsCut {
   LevelField field;
@@ -48,6 +71,31 @@ thrust::device_vector<EdgeKey> list_keys(const LevelField& field, bool triangles
 }
 
 }  // namespace
+
+std::vector<VortexValues> vortex_fields(const Block& block,
+                                        const std::array<std::vector<double>, 5>& conserved, double gamma) {
+  return with_thrust("computing the vortex fields", [&] {
+    const std::size_t nodes = block.shape.nodes();
+    const thrust::device_vector<Vec3> points(block.points);
+    thrust::device_vector<double> state(conserved.size() * nodes);
+    thrust::device_vector<Vec3> pressure_gradient(nodes);
+    thrust::device_vector<VortexValues> values(nodes);
+
+    VortexArrays arrays{view_of(block), {}, gamma, pressure_gradient.data().get(), values.data().get()};
+    arrays.block.points = points.data().get();
+    for (std::size_t variable = 0; variable < conserved.size(); ++variable) {
+      thrust::copy_n(conserved[variable].data(), nodes, state.data() + variable * nodes);
+      arrays.conserved[variable] = state.data().get() + variable * nodes;
+    }
+    const thrust::counting_iterator<std::size_t> first(0);
+    thrust::for_each_n(thrust::device, first, nodes, FirstPass{arrays});
+    thrust::for_each_n(thrust::device, first, nodes, SecondPass{arrays});
+
+    std::vector<VortexValues> result(nodes);
+    thrust::copy(values.begin(), values.end(), result.data());
+    return result;
+  });
+}
 
 CutSurface cut_surface(const LevelField& field) {
   return with_thrust("extracting an isosurface", [&] {
