@@ -8,11 +8,11 @@ namespace bladerow {
 struct InletLine {
   double total_pressure = 1;
   double total_temperature = 1;
-  double tangent = 0;  ///< of the flow angle
-  double swirl = 0;    ///< a pitchwise velocity added to that; one of the two is 0
-  double speed_ratio =
-      1;            ///< if not 1, the total pressure is that which gives this part of the free stream's speed
-  double mach = 0;  ///< only for an inflow whose axial part is supersonic
+  double tangent = 0;        ///< of the flow angle
+  double swirl = 0;          ///< a pitchwise velocity added to that; one of the two is 0
+  double speed_ratio = 1;    ///< over the free stream's speed
+  bool holds_speed = false;  ///< whether the total pressure is instead that which gives `speed_ratio`
+  double mach = 0;           ///< only for an inflow whose axial part is supersonic
 };
 
 /// The whole state of such an inflow.
@@ -40,7 +40,7 @@ BLADEROW_INLINE LineState inlet_change(const Gas<double>& gas, const InletLine& 
   const double total_temperature = 1 + (gas.gamma - 1) * sums.of[Integral::mass_enthalpy] * per_mass;
 
   double wanted_pressure = inlet.total_pressure;
-  if (inlet.speed_ratio != 1) {
+  if (inlet.holds_speed) {
     const double pressure = pressure_ratio(gas, mean.pressure);
     const double drop = larger(1 - std::pow(pressure, exponent), 0.0);
     const double local = inlet.speed_ratio * inlet.speed_ratio * drop / inlet.total_temperature;

@@ -1,7 +1,10 @@
 #include "src/solver/inlet_lines.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "mesh/errors.hpp"
 #include "src/solver/scales.hpp"
 
 namespace bladerow {
@@ -24,6 +27,24 @@ double column_mean(const std::vector<double>& span, const std::vector<double>& c
   return width > 0 ? sum / width : otherwise;
 }
 
+/// Gives a line of a supersonic inlet its part of the free stream's speed, at the free stream's pressure.
+void hold_supersonic_speed(const Case& setup, InletLine& line) {
+  const double gamma = setup.gas.gamma;
+  const double free_temperature = 1 / (1 + (gamma - 1) / 2 * line.mach * line.mach);
+  const double temperature =
+      line.total_temperature - line.speed_ratio * line.speed_ratio * (1 - free_temperature);
+  if (!(temperature > 0)) {
+    throw InputError(fmt::format(
+        "{}: a velocity_ratio of {:.4g} at Mach {:g} is more than a total temperature of {:.5g} K can give. "
+        "Lower the ratio",
+        setup.where("inlet.profile"), line.speed_ratio, line.mach,
+        line.total_temperature * setup.inlet.total_temperature));
+  }
+  line.mach *= line.speed_ratio * std::sqrt(free_temperature / temperature);
+  line.total_pressure =
+      std::pow(free_temperature * line.total_temperature / temperature, gamma / (gamma - 1));
+}
+
 }  // namespace
 
 InletLine inlet_line(const Case& setup, double low, double high) {
@@ -36,7 +57,10 @@ InletLine inlet_line(const Case& setup, double low, double high) {
   line.total_pressure = mean(profile.total_pressure, inlet.total_pressure) / inlet.total_pressure;
   line.total_temperature = mean(profile.total_temperature, inlet.total_temperature) / inlet.total_temperature;
   line.speed_ratio = mean(profile.velocity_ratio, 1);
-  line.mach = inlet.mach.value_or(0) * line.speed_ratio;
+  line.holds_speed =
+      !profile.velocity_ratio.empty() && (line.speed_ratio != 1 || line.total_temperature != 1);
+  line.mach = inlet.mach.value_or(0);
+  if (line.holds_speed && line.mach > 0) hold_supersonic_speed(setup, line);
   if (!profile.tangential_velocity.empty() || (inlet.tangential_velocity && profile.flow_angle.empty())) {
     const double uniform = inlet.tangential_velocity.value_or(0) * line.speed_ratio;
     line.swirl = mean(profile.tangential_velocity, uniform) / Scales(setup).speed;

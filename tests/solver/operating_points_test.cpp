@@ -165,6 +165,31 @@ TEST(InletProfile, VelocityRatioIsMetOnAnyMeshAtAnySpeed) {
   }
 }
 
+TEST(InletProfile, VelocityRatioIsOneOfSpeedsAtOnePressureInHotAndSupersonicFlow) {
+  for (const double mach : {0.5, 2.0}) {
+    const Case setup =
+        parse_case(R"(
+passage: {span: 0.1}
+rows: [{profile: none, pitch: 0.05}]
+inlet:
+  total_pressure: 1 bar
+  total_temperature: 300
+  profile: {table: "span velocity_ratio total_temperature\n0 0.8 300\n0.2 0.8 300\n0.4 1 300\n0.7 1 400\n1 1 400"}
+outlet: {isentropic_mach: 0.5}
+mesh: {nodes: [17, 5, 17]}
+solver: {spanwise_mixing: 0}
+)",
+                   "duct.yaml", mach > 1 ? Changes{"inlet.mach=2", "outlet.isentropic_mach=2"} : Changes{});
+    const double temperature = 300 / (1 + 0.2 * mach * mach);
+    const double free = std::sqrt(2 * air_cp * (300 - temperature));
+    const std::vector<SpanPoint> lines = span_profile(converged(setup), 0, 0);
+    EXPECT_NEAR(lines.front().velocity / free, 0.8, 0.002) << mach;
+    EXPECT_NEAR(lines.back().velocity / free, 1, 0.002) << mach;
+    for (const SpanPoint& line : lines)
+      EXPECT_NEAR(line.static_pressure / (1e5 * std::pow(temperature / 300, 3.5)), 1, 0.002) << mach;
+  }
+}
+
 TEST(InletProfile, StagnationStateAndAngleAreMetOnAnyMesh) {
   on_two_inlets(
       R"(span total_pressure total_temperature flow_angle\n0 97000 330 20\n0.3 1e5 300 30\n1 1e5 300 30)", {},
