@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "mesh/errors.hpp"
+#include "mesh/loft_tension.hpp"
 #include "mesh/outline.hpp"
 #include "mesh/outline_fit.hpp"
 #include "mesh/section_design.hpp"
@@ -101,7 +102,7 @@ class Stacker {
     stack.deviation = std::max(stack.deviation, fit.deviation);
     stack.corners = std::max(stack.corners, fit.corners);
     Section section = split_loop(fit.loop);
-    measure_metal_angles(section);
+    measure_metal_angles(section, fit.points);
     return section;
   }
 
@@ -151,6 +152,7 @@ class Stacker {
 BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pitch, double axial_offset) {
   Stacker stacker(path, pitch, axial_offset);
   std::visit(stacker, input);
+  tension_loft(stacker.stack, path);
   return std::move(stacker.stack);
 }
 

@@ -17,6 +17,7 @@ struct StackedSection {
 /// A blade as sections, hub first. One alone has the same shape at every height.
 struct BladeStack {
   std::vector<StackedSection> sections;
+  std::vector<double> tensions;  ///< of the loft's splines, between each section and the next
   double lean = 0;  ///< rad; with rising height the blade moves towards +y, and with sweep towards +x
   double sweep = 0;
   double deviation = 0;  ///< the furthest that any fitted section passes from a given point

@@ -97,12 +97,18 @@ double blunt_depth(const Section& section, const Edge& edge, double size) {
   return depth;
 }
 
-/// The camber line's angle against distance from the nose, from circles that touch `side` and `opposite`.
-/// `sign` is 1 if `side` is the upper one.
+/// A circle inside a section that touches both sides, and so has its centre on the camber line.
+struct CamberSample {
+  double distance = 0;  ///< of its centre from the nose
+  double angle = 0;
+  double clearance = 0;  ///< of the nearer contact from the nose
+};
+
+/// From circles that touch `side` and `opposite`. `sign` is 1 if `side` is the upper one.
 void add_camber_samples(const Polyline& side, const Polyline& opposite, double sign, Vec2 nose, double size,
-                        Polyline& samples) {
+                        std::vector<CamberSample>& samples) {
   const std::vector<double> along = arc_lengths(side);
-  for (int sample = 1; sample <= 40; ++sample) {
+  for (int sample = 1; sample <= 60; ++sample) {
     const std::size_t n = std::ranges::lower_bound(along, 0.01 * sample * size) - along.begin();
     if (n + 1 >= side.size()) return;
     const Vec2 tangent = unit(side[n + 1] - side[n - 1]);
@@ -122,24 +128,51 @@ void add_camber_samples(const Polyline& side, const Polyline& opposite, double s
     }
     // Within a round nose the two contacts draw together, and say nothing of the camber.
     if (norm(across) < 1.6 * radius) continue;
-    samples.push_back({norm(side[n] + radius * inward - nose), angle_of({across.y, -across.x})});
+    const Vec2 centre = side[n] + radius * inward;
+    if (norm(centre - nose) < 1.03 * radius) continue;  // the nose's own circle, which touches all round
+    // The sides part at the least x, so near a staggered nose both true contacts may lie on this one.
+    const auto inside = [&](Vec2 point) {
+      return dot(point - centre, point - centre) < 0.998 * radius * radius;
+    };
+    if (std::any_of(side.begin(), side.begin() + static_cast<std::ptrdiff_t>(n), inside)) continue;
+    samples.push_back({norm(centre - nose), angle_of({across.y, -across.x}),
+                       std::min(norm(side[n] - nose), norm(side[n] + across - nose))});
   }
 }
 
+/// How far from the nose the points are too few for its shape, so that the surface is the spline's guess: to
+/// the neighbours of any point at which they turn sharply.
+double guessed_reach(const Polyline& points, Vec2 nose, double size) {
+  double reach = 0;
+  for (int n = 0; n < std::ssize(points); ++n) {
+    if (norm(points[n] - nose) > 0.1 * size || std::abs(turn_at(points, n)) < 45 * degree) continue;
+    reach = std::max({reach, norm(around(points, n - 1) - nose), norm(around(points, n + 1) - nose)});
+  }
+  return std::min(reach, 0.2 * size);
+}
+
 /// Fits a straight line to the camber angle just behind the nose, and carries it forward.
-double inlet_angle(const Section& section, double size) {
+double inlet_angle(const Section& section, const Polyline& points, double size) {
   const Vec2 nose = 0.5 * (section.upper.front() + section.lower.front());
-  Polyline samples;
+  std::vector<CamberSample> samples;
   add_camber_samples(section.upper, section.lower, 1, nose, size, samples);
   add_camber_samples(section.lower, section.upper, -1, nose, size, samples);
   if (samples.empty()) return angle_of(section.upper.back() - nose);
-  const double first = std::ranges::min(samples, {}, &Vec2::x).x;
-  std::erase_if(samples, [&](Vec2 sample) { return sample.x > first + 0.12 * size; });
+  const auto nearest = [&] { return std::ranges::min(samples, {}, &CamberSample::distance).distance; };
+  const double guessed = std::min(guessed_reach(points, nose, size),
+                                  std::ranges::max(samples, {}, &CamberSample::clearance).clearance);
+  // A fat nose has no camber line to follow, though a guessed one looks fatter than it is.
+  const double at = std::max(0.0, 0.85 * nearest() - 0.03 * size - 0.2 * guessed);
+  std::erase_if(samples, [&](const CamberSample& sample) { return sample.clearance < guessed; });
+  const double last = nearest() + 0.12 * size;
+  Polyline line;
+  for (const CamberSample& sample : samples) {
+    if (sample.distance <= last) line.push_back({sample.distance, sample.angle});
+  }
   Vec2 mean;
-  for (const Vec2& sample : samples) mean = mean + (1.0 / static_cast<double>(samples.size())) * sample;
+  for (const Vec2& sample : line) mean = mean + (1.0 / static_cast<double>(line.size())) * sample;
   Vec2 moments{1e-4 * size * size, 0};  // which levels the line if the samples are bunched
-  for (const Vec2& sample : samples) moments = moments + (sample.x - mean.x) * (sample - mean);
-  const double at = std::max(0.0, 0.85 * first - 0.03 * size);  // a fat nose has no camber line to follow
+  for (const Vec2& sample : line) moments = moments + (sample.x - mean.x) * (sample - mean);
   return std::clamp(mean.y + (at - mean.x) * moments.y / moments.x, -steepest, steepest);
 }
 
@@ -158,10 +191,10 @@ void continue_side(Polyline& side, Vec2 shoulder, double slope, Vec2 tip) {
 
 }  // namespace
 
-void measure_metal_angles(Section& section) {
+void measure_metal_angles(Section& section, const Polyline& points) {
   const Polyline loop = section.loop();
   const double size = norm(section.upper.back() - section.upper.front());
-  section.inlet_angle = inlet_angle(section, size);
+  section.inlet_angle = inlet_angle(section, points, size);
   const Edge tail = trailing_edge(section, loop, size);
   const double depth = std::max(blunt_depth(section, tail, size), 0.01 * size);
   section.exit_angle = tail.camber_angle(depth / 2, depth, 0.04 * size);

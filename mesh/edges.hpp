@@ -5,8 +5,9 @@
 // The two edges of a section: which way they point, and the cusp that sharpens a blunt one.
 namespace bladerow {
 
-/// Sets the section's angles to those of its camber line at the edges.
-void measure_metal_angles(Section& section);
+/// Sets the section's angles to those of its camber line at the edges. Given the loop of `points` that it was
+/// fitted to, it does not trust the shape of a nose that they are too few to show.
+void measure_metal_angles(Section& section, const Polyline& points = {});
 
 /// What add_cusp did; all zero on an edge that was already sharp.
 struct Cusp {

@@ -66,19 +66,21 @@ LoftLine::LoftLine(const BladeStack& stack, const FlowPath& path, double chord_f
                       xs.size(), xs.size() + 1, x));
     }
     xs.push_back({(upper.x + lower.x) / 2, x});
+    heights_.push_back(xs.back().x);
     uppers.push_back(upper);
     lowers.push_back(lower);
     least_thickness_ = std::min(least_thickness_, ordinate(section.upper, x) - ordinate(section.lower, x));
   }
-  x_ = Spline(std::move(xs));
-  upper_ = Spline(std::move(uppers));
-  lower_ = Spline(std::move(lowers));
+  x_ = Spline(std::move(xs), stack.tensions);
+  upper_ = Spline(std::move(uppers), stack.tensions);
+  lower_ = Spline(std::move(lowers), stack.tensions);
   const Section& first = stack.sections.front().section;
   root_ = path.height(first.leading_x() + first.axial_chord() / 2, 0);
 }
 
+double LoftLine::x_at(double height) const { return x_(height) + std::tan(stack_.sweep) * (height - root_); }
+
 Station LoftLine::at(double span_fraction, double drop) const {
-  const auto x_at = [&](double height) { return x_(height) + std::tan(stack_.sweep) * (height - root_); };
   double height = root_;
   double x = 0;
   for (int pass = 0; pass < 100; ++pass) {
@@ -87,26 +89,41 @@ Station LoftLine::at(double span_fraction, double drop) const {
     height = path_.height(x, span_fraction) - drop;
     if (std::abs(height - previous) <= 1e-14 * std::abs(height)) break;
   }
+  return station(x, height);
+}
+
+Station LoftLine::between(std::size_t section, double share) const {
+  const double height = std::lerp(heights_[section], heights_[section + 1], share);
+  return station(x_at(height), height);
+}
+
+Station LoftLine::station(double x, double height) const {
   const double middle = (upper_(height) + lower_(height)) / 2 + std::tan(stack_.lean) * (height - root_);
-  // A spline can overshoot where the thickness changes quickly, and must not turn the blade inside out.
+  // Running straight on beyond the last section must not turn the blade inside out.
   const double half = std::max({upper_(height) - lower_(height), least_thickness_ / 4, 0.0}) / 2;
   return {x, height, (middle + half) / path_.arm(height), (middle - half) / path_.arm(height)};
 }
 
 Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& leading,
                  const Station& trailing) {
-  Polyline inlet;
-  Polyline exit;
-  for (const StackedSection& stacked : stack.sections) {
-    const Section& section = stacked.section;
-    const auto knot = [&](double x, double angle, const Station& edge) {
-      const double radius = stack.sections.size() > 1 ? stacked.radius : path.arm(edge.height);
-      return Vec2{stacked.upper_height(x), std::tan(angle) / radius};
-    };
-    inlet.push_back(knot(section.leading_x(), section.inlet_angle, leading));
-    exit.push_back(knot(section.trailing_x(), section.exit_angle, trailing));
-  }
-  return {Spline(std::move(inlet))(leading.height), Spline(std::move(exit))(trailing.height)};
+  // As on the lofted surface, it is rise and run over the same fraction of each chord that are interpolated.
+  const auto slope = [&](const Station& edge, double fraction, double Section::*angle) {
+    Polyline rises;
+    Polyline runs;
+    double shortest = std::numeric_limits<double>::max();
+    for (const StackedSection& stacked : stack.sections) {
+      const Section& section = stacked.section;
+      const double height =
+          stacked.upper_height(std::lerp(section.leading_x(), section.trailing_x(), fraction));
+      const double unrolled = stack.sections.size() > 1 ? path.arm(height) / stacked.radius : 1;
+      rises.push_back({height, section.axial_chord() * std::tan(section.*angle) * unrolled});
+      runs.push_back({height, section.axial_chord()});
+      shortest = std::min(shortest, section.axial_chord());
+    }
+    const double run = std::max(Spline(std::move(runs), stack.tensions)(edge.height), shortest / 4);
+    return Spline(std::move(rises), stack.tensions)(edge.height) / run / path.arm(edge.height);
+  };
+  return {slope(leading, 0, &Section::inlet_angle), slope(trailing, 1, &Section::exit_angle)};
 }
 
 UnrolledSection unrolled_section(const BladeStack& stack, const FlowPath& path, double span_fraction) {

@@ -22,11 +22,18 @@ class LoftLine {
   /// Where the line meets the surface that lies `drop` metres below a fraction of the local span.
   Station at(double span_fraction, double drop = 0) const;
 
+  /// The point whose height is a `share` of the way from a section's to the next one's.
+  Station between(std::size_t section, double share) const;
+
  private:
+  double x_at(double height) const;
+  Station station(double x, double height) const;
+
   const BladeStack& stack_;
   const FlowPath& path_;
-  Spline x_;      // against height
-  Spline upper_;  // y, or r times theta
+  std::vector<double> heights_;  // of the sections
+  Spline x_;                     // against height
+  Spline upper_;                 // y, or r times theta
   Spline lower_;
   double least_thickness_ = 0;
   double root_ = 0;  // the height from which lean and sweep count

@@ -100,7 +100,7 @@ FittedOutline fit_outline(const Outline& outline) {
   const double size = extent(loop);
   const double noise = scatter(loop);
   const std::vector<int> corners = find_corners(loop, size, noise);
-  FittedOutline fitted{{}, 0, static_cast<int>(corners.size())};
+  FittedOutline fitted{{}, 0, static_cast<int>(corners.size()), loop};
   if (outline.fit == Fit::linear) {
     for (int n = 0; n < static_cast<int>(loop.size()); ++n) {
       sample({{loop[n], around(loop, n + 1)}}, size, fitted.loop);

@@ -14,6 +14,7 @@ struct FittedOutline {
   Polyline loop;         ///< clockwise, with points so close that it can stand for the spline
   double deviation = 0;  ///< the furthest that the curve passes from a given point
   int corners = 0;
+  Polyline points;  ///< those that were given, as a loop
 };
 
 /// Fits a spline between the outline's true corners. Throws InputError as tidy_outline does.

@@ -34,9 +34,11 @@ void solve_tridiagonal(const std::vector<double>& below, std::vector<double> dia
   }
 }
 
-Spline::Spline(Polyline knots) : knots_(std::move(knots)), slopes_(knots_.size()) {
+Spline::Spline(Polyline knots, std::vector<double> tensions)
+    : knots_(std::move(knots)), slopes_(knots_.size()), tensions_(std::move(tensions)) {
   const std::size_t count = knots_.size();
   if (count < 2) return;
+  tensions_.resize(count - 1);
   const auto step = [&](std::size_t n) { return knots_[n + 1].x - knots_[n].x; };
   const auto secant = [&](std::size_t n) { return (knots_[n + 1].y - knots_[n].y) / step(n); };
   if (count == 2) {
@@ -46,13 +48,18 @@ Spline::Spline(Polyline knots) : knots_(std::move(knots)), slopes_(knots_.size()
   std::vector<double> below(count, 1);
   std::vector<double> diagonal(count, 1);
   std::vector<double> above(count, 1);
-  slopes_.front() = 2 * secant(0);
-  slopes_.back() = 2 * secant(count - 2);
+  above.front() = 1 / (1 + tensions_.front());
+  below.back() = 1 / (1 + tensions_.back());
+  slopes_.front() = (1 + above.front()) * secant(0);
+  slopes_.back() = (1 + below.back()) * secant(count - 2);
   for (std::size_t n = 1; n + 1 < count; ++n) {
     below[n] = step(n) / (step(n - 1) + step(n));
     above[n] = 1 - below[n];
-    diagonal[n] = 2;
-    slopes_[n] = 3 * (below[n] * secant(n - 1) + above[n] * secant(n));
+    const double before = below[n] * tensions_[n - 1];
+    const double after = above[n] * tensions_[n];
+    diagonal[n] = 2 + before + after;
+    slopes_[n] =
+        3 * (below[n] * secant(n - 1) + above[n] * secant(n)) + before * secant(n - 1) + after * secant(n);
   }
   solve_tridiagonal(below, std::move(diagonal), above, slopes_);
 }
@@ -64,7 +71,7 @@ double Spline::operator()(double x) const {
   const Vec2 step = knots_[n + 1] - knots_[n];
   const double t = (x - knots_[n].x) / step.x;
   const double bulge = (1 - t) * (slopes_[n] * step.x - step.y) - t * (slopes_[n + 1] * step.x - step.y);
-  return knots_[n].y + t * (step.y + (1 - t) * bulge);
+  return knots_[n].y + t * (step.y + (1 - t) * bulge / (1 + tensions_[n] * t * (1 - t)));
 }
 
 std::pair<double, double> bisect(const std::function<bool(double)>& holds, double from, double to,

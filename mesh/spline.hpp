@@ -21,12 +21,16 @@ void solve_tridiagonal(const std::vector<double>& below, std::vector<double> dia
 class Spline {
  public:
   Spline() = default;
-  explicit Spline(Polyline knots);
+
+  /// `tensions`, one for each interval, pull it from the cubic (at 0) towards the straight line. It is then
+  /// Delbourgo and Gregory's rational spline, whose curvature is still continuous.
+  explicit Spline(Polyline knots, std::vector<double> tensions = {});
   double operator()(double x) const;
 
  private:
   Polyline knots_;
   std::vector<double> slopes_;
+  std::vector<double> tensions_;
 };
 
 /// Narrows down where a condition starts to hold, on the way from a place where it does not to one where it
