@@ -97,8 +97,11 @@ std::string record_text(const RunRecord& record) {
   }
   json["settings"] = record.settings;
   json["warnings"] = record.warnings;
+  json["checksums"] = true;
   return dumped(json);
 }
+
+bool promises_checksums(const std::string& record) { return Json::parse(record).contains("checksums"); }
 
 RunRecord parse_record(const std::string& text) {
   const Json json = Json::parse(text);

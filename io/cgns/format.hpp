@@ -16,6 +16,7 @@ inline constexpr const char* base_name = "Base";
 inline constexpr const char* flow_name = "FlowSolution";
 inline constexpr const char* own_name = "Bladerow";  ///< the user data under the base
 inline constexpr const char* restart_name = "Restart";
+inline constexpr const char* checksums_name = "Checksums";
 
 inline constexpr std::array<const char*, 3> coordinate_names = {"CoordinateX", "CoordinateY", "CoordinateZ"};
 inline constexpr std::array<const char*, 5> conserved_names = {"Density", "MomentumX", "MomentumY",
@@ -51,6 +52,9 @@ std::string blocks_text(const Mesh& mesh);
 Mesh parse_blocks(const std::string& text);
 std::string record_text(const RunRecord& record);
 RunRecord parse_record(const std::string& text);
+
+/// Whether the file that holds this record was written with checksums.
+bool promises_checksums(const std::string& record);
 
 /// The history as one array: the columns of history.csv, sample after sample.
 inline constexpr std::size_t history_columns = 9;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <stdexcept>
 
 #include "io/cgns/format.hpp"
 #include "io/output_file.hpp"
@@ -21,6 +22,10 @@ std::filesystem::path folder_of(const std::filesystem::path& file) {
 bool flushed(int file) {
   int lower = 0;
   return cg_get_cgio(file, &lower) == CG_OK && cgio_flush_to_disk(lower) == CGIO_ERR_NONE;
+}
+
+std::string from_root(const std::string& path) {
+  return '/' + (base_name + (path.empty() ? "" : '/' + path));
 }
 
 }  // namespace
@@ -56,9 +61,7 @@ void NewFile::check(int status) const {
   fail_to_write(path_, known ? std::generic_category().message(cause) : cg_get_error());
 }
 
-void NewFile::go(const std::string& path) const {
-  check(cg_gopath(number_, ('/' + (base_name + (path.empty() ? "" : '/' + path))).c_str()));
-}
+void NewFile::go(const std::string& path) const { check(cg_gopath(number_, from_root(path).c_str())); }
 
 void NewFile::tag(const std::string& path, const Exponents& exponents) const {
   go(path);
@@ -66,10 +69,18 @@ void NewFile::tag(const std::string& path, const Exponents& exponents) const {
                                  : cg_exponents_write(CGNS_ENUMV(RealSingle), exponents.data()));
 }
 
+void NewFile::vouch_for(const std::string& path, std::span<const std::byte> piece, std::size_t offset) const {
+  Checksum& checksum = checksums_[from_root(path)];
+  if (offset != checksum.bytes) throw std::logic_error(path + " is written out of order");
+  checksum.add(piece);
+}
+
 void NewFile::write_text(const std::string& parent, const char* name, const std::string& text) const {
   if (text.c_str()[0] == '\0') return;  // an empty descriptor would make the whole file unreadable
   go(parent);
   check(cg_descriptor_write(name, text.c_str()));
+  vouch_for(parent.empty() ? name : parent + '/' + name,
+            std::as_bytes(std::span(text).first(std::min(text.find('\0'), text.size()))));
 }
 
 void NewFile::write_scalar(const std::string& parent, const char* name, double value,
@@ -81,6 +92,7 @@ void NewFile::write_scalar(const std::string& parent, const char* name, double v
 }
 
 void NewFile::close() {
+  write_text(own_name, checksums_name, checksums_text(checksums_));
   check(flushed(number_) ? CG_OK : CG_ERROR);
   check(cg_close(std::exchange(number_, 0)));
 }

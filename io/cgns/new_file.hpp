@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 
+#include "io/cgns/checksum.hpp"
 #include "io/cgns/library.hpp"
 
 namespace bladerow::cgns {
@@ -45,11 +46,15 @@ class NewFile {
   /// Gives an array its units.
   void tag(const std::string& path, const Exponents& exponents) const;
 
+  /// Takes data that was written to a node into its checksum. The pieces must come in the order in which
+  /// they are stored, each with the number of bytes before it.
+  void vouch_for(const std::string& path, std::span<const std::byte> piece, std::size_t offset = 0) const;
+
   void write_text(const std::string& parent, const char* name, const std::string& text) const;
   void write_scalar(const std::string& parent, const char* name, double value,
                     const Exponents& exponents) const;
 
-  /// A full disk may show only here.
+  /// Stores the checksums under our own node. A full disk may show only here.
   void close();
 
  private:
@@ -57,6 +62,7 @@ class NewFile {
   std::filesystem::path path_;
   Descriptor folder_;
   int number_ = 0;
+  mutable Checksums checksums_;  // like the file itself, they grow through a const handle
 };
 
 }  // namespace bladerow::cgns

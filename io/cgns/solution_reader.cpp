@@ -20,7 +20,7 @@ constexpr float first_unknown_release = 5;
 std::string in_base(std::string_view path) { return fmt::format("/{}/{}", cgns::base_name, path); }
 std::string own(std::string_view path) { return in_base(fmt::format("{}/{}", cgns::own_name, path)); }
 
-void require_our_solution(const StoredFile& file) {
+void require_our_solution(StoredFile& file) {
   if (!file.has("/CGNSLibraryVersion")) {
     file.refuse("is an HDF5 file but not a CGNS file; give the solution.cgns of an earlier run");
   }
@@ -44,12 +44,16 @@ void require_our_solution(const StoredFile& file) {
     file.refuse(fmt::format("holds only {}; give the solution.cgns of a run",
                             content == "mesh" ? "a mesh, with no flow" : "passages for viewing"));
   }
+  // A damaged node looks like a missing one, so it is the record that says whether there should be checksums.
+  const std::string checksums = own(cgns::checksums_name);
+  if (file.has(checksums) || cgns::promises_checksums(file.text(own("Run"))))
+    file.expect(cgns::parse_checksums(file.text(checksums)));
 }
 
 /// Opens one of our solutions and reads from it, turning whatever is amiss into an InputError.
 template <class Read>
 auto read_from(const std::filesystem::path& path, const Read& read) {
-  const StoredFile file(path);
+  StoredFile file(path);
   try {
     require_our_solution(file);
     return read(file);
@@ -158,6 +162,7 @@ Solution read_solution(const std::filesystem::path& file, bool with_restart) {
     const RowOfArray read_whole = [](const std::string&) { return std::nullopt; };
     read_nodes(stored, NodePick::of_each(solution.mesh, NodePick::all),
                with_restart ? read_whole : RowOfArray(), solution);
+    stored.verify_rest();
     return solution;
   });
 }
@@ -177,6 +182,7 @@ Solution read_picked(const std::filesystem::path& file, const std::vector<NodePi
         throw std::runtime_error("it changed while being read");
     }
     read_nodes(stored, picks, row_of, solution);
+    if (row_of && picks.front().along[0].front() == 0) stored.verify_rest();
     return solution;
   });
 }

@@ -10,7 +10,8 @@
 namespace bladerow {
 
 /// Reads a stored result whole: mesh, flow and restart data bit for bit, and the case from its resolved text.
-/// Throws InputError, saying whether the file is missing, empty, cut short, another program's or too new.
+/// Throws InputError, saying whether the file is missing, empty, cut short, damaged, another program's or too
+/// new.
 Solution read_solution(const std::filesystem::path& file, bool with_restart = true);
 
 /// The case, the record and the blocks without their points. Throws likewise.
@@ -21,7 +22,8 @@ using RowOfArray = std::function<std::optional<std::size_t>(const std::string& n
 
 /// Only some nodes of each row, with no more than one layer of the rest in memory at a time. Each block takes
 /// the pick's shape, and the blade's place in that if planes of constant i are left out. Without `row_of` no
-/// restart data is read.
+/// restart data is read. Each array that is read is verified; with `row_of`, whoever picks the inlet verifies
+/// the rest too.
 Solution read_picked(const std::filesystem::path& file, const std::vector<NodePick>& picks,
                      const RowOfArray& row_of);
 

@@ -3,6 +3,7 @@
 #include <cgns_io.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/endian/conversion.hpp>
 #include <cerrno>
@@ -18,6 +19,7 @@ namespace {
 constexpr std::string_view hdf5_signature = "\x89HDF\r\n\x1a\n";
 constexpr std::string_view adf_signature = "ADF Database";
 constexpr std::size_t most_dimensions = 32;  // that HDF5 allows
+using Indices = std::array<cgsize_t, most_dimensions>;
 
 /// The length that an HDF5 file says that it has: the third address of its superblock.
 std::optional<std::uint64_t> stated_length(std::string_view head) {
@@ -52,6 +54,24 @@ class StoredFile::Node {
   template <class Function, class... Arguments>
   bool ask(Function function, Arguments... arguments) const {
     return found_ && function(file_, id_, arguments...) == CGIO_ERR_NONE;
+  }
+
+  /// Reads `length` values: those from `from` to before `to` along the slowest index of an array of these
+  /// sizes.
+  bool read_run(int rank, Indices last, cgsize_t from, cgsize_t to, const char* type, std::size_t length,
+                void* values) const {
+    Indices ones{};
+    ones.fill(1);
+    Indices first = ones;
+    first.at(rank - 1) = from + 1;
+    last.at(rank - 1) = to;
+    // HDF5 copies whole runs only between selections of the same shape.
+    Indices shape = last;
+    shape.at(rank - 1) = to - from;
+    return std::accumulate(shape.begin(), shape.begin() + rank, 1.0, std::multiplies()) ==
+               static_cast<double>(length) &&
+           ask(cgio_read_data_type, first.data(), last.data(), ones.data(), type, rank, shape.data(),
+               ones.data(), shape.data(), ones.data(), values);
   }
 
  private:
@@ -104,7 +124,16 @@ void StoredFile::require_whole() const {
   }
 }
 
-bool StoredFile::has(const std::string& path) const { return Node(*this, path).found(); }
+bool StoredFile::has(const std::string& path) const {
+  return unverified_.contains(path) || Node(*this, path).found();
+}
+
+void StoredFile::verify(const std::string& path, const Checksum& found) const {
+  const auto expected = unverified_.find(path);
+  if (expected == unverified_.end()) return;
+  if (expected->second != found) throw std::runtime_error(path + " does not match its checksum");
+  unverified_.erase(expected);
+}
 
 std::vector<std::string> StoredFile::children(const std::string& path) const {
   const Node node(*this, path);
@@ -138,6 +167,9 @@ Values StoredFile::read(const std::string& path, const char* type) const {
   require(count > 0 && count * sizeof(typename Values::value_type) <= static_cast<double>(bytes_), path);
   Values values(static_cast<std::size_t>(count), 0);
   require(node.ask(cgio_read_all_data_type, type, static_cast<void*>(values.data())), path);
+  Checksum found;
+  found.add(std::as_bytes(std::span(values)));
+  verify(path, found);
   return values;
 }
 
@@ -152,29 +184,55 @@ std::vector<double> StoredFile::doubles(const std::string& path) const {
 void StoredFile::read_layers(const std::string& path, std::size_t size, int count,
                              const std::vector<int>& layers,
                              const std::function<void(std::size_t, const std::vector<double>&)>& take) const {
-  using Indices = std::array<cgsize_t, most_dimensions>;
   const Node node(*this, path);
   int rank = 0;
   Indices last{};
   require(node.ask(cgio_get_dimensions, &rank, last.data()) && rank > 0, path);
   const double total = std::accumulate(last.begin(), last.begin() + rank, 1.0, std::multiplies());
-  cgsize_t& slowest = last.at(rank - 1);
+  const cgsize_t slowest = last.at(rank - 1);
   require(total == static_cast<double>(size) * count && slowest % count == 0 &&
               total * sizeof(double) <= static_cast<double>(bytes_),
           path);
   const cgsize_t thickness = slowest / count;
-  Indices ones{};
-  ones.fill(1);
-  Indices first = ones;
   std::vector<double> values(size);
-  const auto length = static_cast<cgsize_t>(size);
-  for (std::size_t n = 0; n < layers.size(); ++n) {
-    first.at(rank - 1) = layers[n] * thickness + 1;
-    slowest = (layers[n] + 1) * thickness;
-    require(node.ask(cgio_read_data_type, first.data(), last.data(), ones.data(), "R8", 1, &length,
-                     ones.data(), &length, ones.data(), static_cast<void*>(values.data())),
+  const bool verifying = unverified_.contains(path);
+  Checksum found;
+  for (int layer = 0; layer < count; ++layer) {
+    const auto wanted = std::ranges::lower_bound(layers, layer);
+    const bool taken = wanted != layers.end() && *wanted == layer;
+    if (!taken && !verifying) continue;
+    require(node.read_run(rank, last, layer * thickness, (layer + 1) * thickness, "R8", size, values.data()),
             path);
-    take(n, values);
+    if (verifying) found.add(std::as_bytes(std::span(values)));
+    if (taken) take(wanted - layers.begin(), values);
+  }
+  verify(path, found);
+}
+
+void StoredFile::verify_rest() const {
+  constexpr std::size_t piece_bytes = 1U << 22U;
+  std::vector<std::byte> piece;
+  for (const auto& [path, expected] : Checksums(unverified_)) {
+    const Node node(*this, path);
+    int rank = 0;
+    Indices sizes{};
+    std::array<char, CGIO_MAX_DATATYPE_LENGTH + 1> type{};
+    require(node.ask(cgio_get_dimensions, &rank, sizes.data()) && rank > 0 && sizes.at(rank - 1) > 0 &&
+                node.ask(cgio_get_data_type, type.data()) && expected.bytes <= bytes_,
+            path);
+    const std::size_t width = type[1] == '8' ? 8 : type[1] == '4' ? 4 : 1;
+    const cgsize_t layers = sizes.at(rank - 1);
+    const std::size_t layer_bytes = expected.bytes / layers;
+    const auto step = static_cast<cgsize_t>(piece_bytes / (layer_bytes + 1) + 1);
+    Checksum found;
+    for (cgsize_t from = 0, count = 0; from < layers; from += count) {
+      count = std::min<cgsize_t>(step, layers - from);
+      piece.resize(count * layer_bytes);
+      require(node.read_run(rank, sizes, from, from + count, type.data(), piece.size() / width, piece.data()),
+              path);
+      found.add(piece);
+    }
+    verify(path, found);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "io/cgns/checksum.hpp"
 #include "io/cgns/library.hpp"
 
 namespace bladerow::cgns {
@@ -20,7 +21,10 @@ class StoredFile {
   std::uintmax_t bytes() const { return bytes_; }
   bool has(const std::string& path) const;
 
-  // These throw std::runtime_error if the node is missing or holds something else.
+  /// From now on, a node that is named here must exist, and must match when it is read.
+  void expect(Checksums checksums) { unverified_ = std::move(checksums); }
+
+  // These throw std::runtime_error if the node is missing, holds something else or fails its checksum.
   std::vector<std::string> children(const std::string& path) const;
   bool is_array(const std::string& path) const;
   std::string text(const std::string& path) const;
@@ -32,12 +36,16 @@ class StoredFile {
   void read_layers(const std::string& path, std::size_t size, int count, const std::vector<int>& layers,
                    const std::function<void(std::size_t, const std::vector<double>&)>& take) const;
 
+  /// Reads every node whose checksum has not been compared yet.
+  void verify_rest() const;
+
   /// Throws an InputError: the file's name, then these words.
   [[noreturn]] void refuse(const std::string& reason) const;
 
  private:
   class Node;
   void require_whole() const;
+  void verify(const std::string& path, const Checksum& found) const;
   template <class Values>
   Values read(const std::string& path, const char* type) const;
 
@@ -47,6 +55,7 @@ class StoredFile {
   std::uintmax_t bytes_ = 0;
   int number_ = 0;
   double root_ = 0;
+  mutable Checksums unverified_;
 };
 
 }  // namespace bladerow::cgns

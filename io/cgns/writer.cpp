@@ -34,9 +34,12 @@ void write_user_node(const NewFile& file, const std::string& parent, const char*
   file.check(cg_dataclass_write(CGNS_ENUMV(DataClassUserDefined)));
 }
 
-void write_doubles(const NewFile& file, const char* name, const std::vector<double>& values) {
+void write_doubles(const NewFile& file, const std::string& parent, const char* name,
+                   const std::vector<double>& values) {
   const cgsize_t size = counted(values.size());
+  file.go(parent);
   file.check(cg_array_write(name, CGNS_ENUMV(RealDouble), 1, &size, values.data()));
+  file.vouch_for(parent + '/' + name, std::as_bytes(std::span(values)));
 }
 
 }  // namespace
@@ -97,6 +100,11 @@ void Writer::write_array(WrittenZone& zone, const Box& box, const FieldFormat& f
   const std::string path =
       fmt::format("{}/{}/{}", zone.zone.name(), coordinate ? "GridCoordinates" : flow_name, format.name);
   if (tagged_.insert(path).second) file_.tag(path, format.units);
+  const std::size_t width = format.single ? sizeof(float) : sizeof(double);
+  const std::size_t before = block.annular
+                                 ? Shape{block.shape.ni, block.shape.nk, block.shape.nj}.index(i, k, j)
+                                 : block.shape.index(i, j, k);
+  file_.vouch_for(path, {static_cast<const std::byte*>(data), width * shape.nodes()}, width * before);
 }
 
 void Writer::write(const Box& box, const FieldFormat& format, std::span<const NodeValues> components) {
@@ -128,14 +136,13 @@ void Writer::write(const Box& box, const FieldFormat& format, std::span<const No
 void Writer::write_record(const RunRecord& record) {
   file_.write_text(own_name, "Run", record_text(record));
   if (record.history.empty()) return;  // the library cannot write an empty array
-  write_doubles(file_, "History", history_table(record.history));
+  write_doubles(file_, own_name, "History", history_table(record.history));
 
   std::vector<double> residuals;
   for (const HistorySample& sample : record.history) residuals.push_back(sample.residual);
   file_.go("");
   file_.check(cg_convergence_write(static_cast<int>(residuals.size()), "The residual of history.csv"));
-  file_.go("GlobalConvergenceHistory");
-  write_doubles(file_, "RSDMassRMS", residuals);
+  write_doubles(file_, "GlobalConvergenceHistory", "RSDMassRMS", residuals);
   file_.tag("GlobalConvergenceHistory/RSDMassRMS", units::none);
 }
 
@@ -152,6 +159,7 @@ void Writer::write_restart(const std::string& name, std::size_t size, std::size_
   file_.go(parent);
   file_.check(cg_array_general_write(name.c_str(), CGNS_ENUMV(RealDouble), 1, &whole_size, &first, &last,
                                      CGNS_ENUMV(RealDouble), 1, &count, &one, &count, values.data()));
+  file_.vouch_for(parent + '/' + name, std::as_bytes(values), offset * sizeof(double));
 }
 
 }  // namespace bladerow::cgns

@@ -13,7 +13,8 @@ namespace bladerow::cgns {
 enum class Content { solution, mesh, passages };
 
 /// The nodes of a row from `first` (i, j, k). Values for it are numbered as in a block of its shape, so a
-/// mesh that is shared among processes can be written one piece at a time.
+/// mesh that is shared among processes can be written one piece at a time. The pieces of an array are whole
+/// layers of its slowest index in the file, and come in order.
 struct Box {
   std::size_t row = 0;
   std::array<int, 3> first{};

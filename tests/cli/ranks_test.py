@@ -5,6 +5,7 @@ import re
 import resource
 import shutil
 import signal
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,17 @@ class RanksTest(ProgramTest):
                 with self.subTest(case=name, ranks=ranks):
                     self.run_on(ranks, str(ranks), *case, "--steps", "10")
                     self.assert_same_field("1", str(ranks))
+
+    def test_a_value_that_changed_in_a_file_written_in_pieces_is_refused(self) -> None:
+        self.run_on(3, "out", *VANE_3D, "--steps", "4")
+        stored = self.folder / "out/solution.cgns"
+        whole = stored.read_bytes()
+        span = struct.pack("d", 0.03) * 33  # a mesh line on the casing
+        for at in (whole.index(span), whole.rindex(span)):
+            stored.write_bytes(whole[:at] + bytes(1) + whole[at + 1 :])
+            for ranks in (1, 2):
+                said = self.run_on(ranks, "again", *VANE_3D, "--restart", "out/solution.cgns", code=2)
+                self.assert_said_once(said, "CoordinateZ does not match its checksum")
 
     def test_every_output_is_that_of_one_process(self) -> None:
         words = (*STAGE, "--steps", "10", "--precision", "double", "--set", "output.report=true")

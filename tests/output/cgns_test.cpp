@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cstring>
+#include <fstream>
 #include <set>
 #include <sstream>
 
@@ -154,6 +155,49 @@ TEST(StoredSolution, EachKindOfBadFileHasItsOwnMessage) {
     expect_says(scratch / "other.cgns", "from another program");
   }
   if (!data_folder().empty()) expect_says(data_folder() / "formats/foreign.cgns", "from another program");
+}
+
+TEST(StoredSolution, WithAnyOneBlockZeroedIsRefusedOrReadsTheSame) {
+  for (const auto& [kind, block] : {std::pair{Kind::flat, 512UL}, {Kind::stage, 4096UL}}) {
+    const Scratch scratch;
+    const Solution solution = example(kind);
+    kind == Kind::flat ? void(write_results(solution, scratch.path))
+                       : write_checkpoint(solution, scratch.path);
+    const std::string good = contents(scratch / (kind == Kind::flat ? "solution.cgns" : "checkpoint.cgns"));
+    std::size_t mismatches = 0;
+    for (std::size_t first = 0; first < good.size(); first += block) {
+      SCOPED_TRACE(first);
+      std::string bad = good;
+      std::fill_n(&bad[first], std::min(block, good.size() - first), '\0');
+      if (bad == good) continue;
+      fs::remove(scratch / "bad.cgns");  // HDF5 may still hold one that it failed to open
+      std::ofstream(scratch / "bad.cgns", std::ios::binary) << bad;
+      try {
+        expect_same(read_solution(scratch / "bad.cgns"), solution);
+      } catch (const InputError& error) {
+        mismatches += contains(error.what(), "does not match its checksum");
+      }
+    }
+    EXPECT_GT(mismatches, 20U);
+  }
+}
+
+TEST(StoredSolution, AChangedValueIsFoundInAnyArrayAndOutsideThePick) {
+  const Scratch scratch;
+  Solution solution = example(Kind::linear);
+  const Shape shape = solution.mesh[0].shape;
+  const NodePick corner{{{{0, 1}, {0}, {0}}}};
+  for (const char* name : {"Density", "Mach"}) {
+    write_checkpoint(solution, scratch.path);
+    std::vector<double> values = solution.flow[0][0];
+    values[shape.nodes() - 1] += 1e-15;
+    overwrite_node(scratch / "checkpoint.cgns", fmt::format("/Base/Row01/FlowSolution/{}", name).c_str(),
+                   values.data());
+    EXPECT_TRUE(contains(refusal(scratch / "checkpoint.cgns"), fmt::format("{} does not match", name)));
+    EXPECT_THROW(
+        read_picked(scratch / "checkpoint.cgns", {corner}, [](const std::string&) { return std::nullopt; }),
+        InputError);
+  }
 }
 
 /// Writes each kind of file of an example. Twelve passages are the whole of the stage's rings.
