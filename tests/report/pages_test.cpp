@@ -156,6 +156,19 @@ TEST(Report, SizeDoesNotGrowWithTheMeshOrTheHistory) {
   EXPECT_LT(size(241, 81, 100000), 1.1 * usual);
 }
 
+TEST(Report, SizeIsInProportionToTheRows) {
+  const auto size = [](int rows) {
+    std::vector<test::PassagePlan> plans(rows, {.shape = {41, 9, 1}, .blade = {10, 30, 1}, .thickness = 0.2});
+    for (int row = 0; row < rows; ++row) plans[row].start_x = row;
+    return report_html(test::solution_of(plans,
+                                         [](const Vec3& at) {
+                                           return test::GasAtPoint{1e5 - 100 * at.x, 300, {100, 0, 0}};
+                                         }))
+        .size();
+  };
+  EXPECT_LT(size(32), 4 * size(8));
+}
+
 TEST(Report, SurvivesUniformFlowNoBladeAndValuesThatAreNotNumbers) {
   Solution solution =
       test::solution_of({{.shape = {5, 3, 2}, .annular = true, .pitch = 0.3}}, [](const Vec3&) {

@@ -61,7 +61,24 @@ void add_shading(Plot& plot, const std::string& field, std::vector<Patch> patche
   if (field.ends_with("mach")) plot.shading->marked_level = 1;
 }
 
-Plot span_plot(const FlowFields& fields, const std::string& field, double span, std::optional<int> passages) {
+/// A row's sheet and its points, cut down to these many lines.
+std::pair<Sheet, plot::Path> thinned_row(const BladeToBlade::Row& row, int most_columns, int most_rows) {
+  const std::vector<int> columns = thinned(0, row.sheet.columns - 1, most_columns);
+  Sheet sheet;
+  sheet.columns = static_cast<int>(columns.size());
+  plot::Path points;
+  for (const int line : thinned(0, row.sheet.rows() - 1, most_rows)) {
+    for (const int column : columns) {
+      sheet.nodes.push_back(row.sheet.nodes[line * row.sheet.columns + column]);
+      points.push_back(row.points[line * row.sheet.columns + column]);
+    }
+  }
+  return {std::move(sheet), std::move(points)};
+}
+
+/// Each passage shown is a copy, so it takes no more mesh lines than the frame has room to show.
+Plot span_plot(const FlowFields& fields, const std::string& field, double span, std::optional<int> passages,
+               Vec2 frame) {
   const Mesh& mesh = fields.solution().mesh;
   const BladeToBlade view(mesh, span);
   const plot::Box window = view.window(passages);
@@ -70,14 +87,18 @@ Plot span_plot(const FlowFields& fields, const std::string& field, double span, 
   std::vector<Patch> distinct;
   for (std::size_t n = 0; n < mesh.size(); ++n) {
     const BladeToBlade::Row& row = view.rows()[n];
-    const SheetValues values(fields, n, row.sheet, field);
-    distinct.push_back({row.sheet.columns, row.points, values.on_copy(0)});
+    const double share = (row.points.back().x - row.points.front().x) / window.size().x;
+    const auto [sheet, points] =
+        thinned_row(row, std::max(static_cast<int>(share * frame.x), 60), static_cast<int>(frame.y / 5));
+    const SheetValues values(fields, n, sheet, field);
+    distinct.push_back({sheet.columns, points, values.on_copy(0)});
     for (const int copy : view.copies(n, window)) {
-      patches.push_back({row.sheet.columns, moved(row.points, copy * row.pitch), values.on_copy(copy)});
+      patches.push_back({sheet.columns, moved(points, copy * row.pitch), values.on_copy(copy)});
     }
   }
   const bool copies_differ = mesh.front().annular && (field.ends_with("_y") || field.ends_with("_z"));
-  add_shading(plot, field, patches, copies_differ ? patches : distinct);
+  if (copies_differ) distinct = patches;
+  add_shading(plot, field, std::move(patches), distinct);
   return plot;
 }
 
@@ -249,7 +270,7 @@ Plot field_plot(const FlowFields& fields, const std::string& field, const Cut& c
   check_request(solution.mesh, cut, options);
   Plot plot;
   if (cut.kind == Cut::Kind::span) {
-    plot = span_plot(fields, field, cut.position, options.passages);
+    plot = span_plot(fields, field, cut.position, options.passages, frame);
     plot.title =
         solution.mesh.front().two_dimensional() ? name : name + " at " + percent(cut.position) + " span";
   } else if (cut.kind == Cut::Kind::axial) {

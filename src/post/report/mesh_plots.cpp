@@ -13,55 +13,74 @@ using plot::Plot;
 constexpr Vec2 frame{500, 440};
 constexpr plot::Stroke mesh_line{plot::rgb(0x3f6f9f), 0.45};
 
-/// The part of each mesh line that comes into a window, by the line's number. Lines run along the grid's
-/// rows, or else its columns.
-void add_lines_in(const plot::Box& window, const Path& points, int columns, bool along_rows,
-                  std::map<int, std::vector<Path>>& lines) {
-  const int rows = static_cast<int>(points.size()) / columns;
-  for (int line = 0; line < (along_rows ? rows : columns); ++line) {
-    const auto at = [&](int n) { return points[along_rows ? line * columns + n : n * columns + line]; };
-    int first = 0;
-    int last = 0;
-    for (int n = 1; n < (along_rows ? columns : rows); ++n) {
-      const Vec2 a = at(n - 1);
-      const Vec2 b = at(n);
-      if (std::max(a.x, b.x) < window.low.x || std::min(a.x, b.x) > window.high.x) continue;
-      if (std::max(a.y, b.y) < window.low.y || std::min(a.y, b.y) > window.high.y) continue;
-      if (last == 0) first = n - 1;
-      last = n;
-    }
-    if (last == 0) continue;
-    Path& part = lines[line].emplace_back();
-    for (int n = first; n <= last; ++n) part.push_back(at(n));
+/// Points in rows of `columns`, and the moves in y at which copies of them are drawn.
+struct Grid {
+  const Path& points;
+  int columns = 0;
+  std::vector<double> moves = {0};
+
+  /// Point n of a line along the rows, or else the columns.
+  Vec2 at(bool along_rows, int line, int n, double move) const {
+    return points[along_rows ? line * columns + n : n * columns + line] + Vec2{0, move};
   }
+};
+
+struct LinePart {
+  int first = 0;
+  int last = 0;
+  double move = 0;
+};
+
+/// The parts of each mesh line that come into a window, by the line's number.
+std::map<int, std::vector<LinePart>> lines_in(const plot::Box& window, const Grid& grid, bool along_rows) {
+  std::map<int, std::vector<LinePart>> lines;
+  const int rows = static_cast<int>(grid.points.size()) / grid.columns;
+  for (int line = 0; line < (along_rows ? rows : grid.columns); ++line) {
+    for (const double move : grid.moves) {
+      LinePart part{.move = move};
+      for (int n = 1; n < (along_rows ? grid.columns : rows); ++n) {
+        const Vec2 a = grid.at(along_rows, line, n - 1, move);
+        const Vec2 b = grid.at(along_rows, line, n, move);
+        if (std::max(a.x, b.x) < window.low.x || std::min(a.x, b.x) > window.high.x) continue;
+        if (std::max(a.y, b.y) < window.low.y || std::min(a.y, b.y) > window.high.y) continue;
+        if (part.last == 0) part.first = n - 1;
+        part.last = n;
+      }
+      if (part.last > 0) lines[line].push_back(part);
+    }
+  }
+  return lines;
 }
 
-/// Puts the copies of a grid under what a plot already has, and says whether any lines were left out.
-bool add_grid(Plot& plot, const std::vector<Path>& copies, int columns, int most_columns, int most_rows) {
+/// Puts a grid under what a plot already has, and says whether any lines were left out.
+bool add_grid(Plot& plot, const Grid& grid, int most_columns, int most_rows) {
   const plot::Box window{{plot.x.range.low, plot.y.range.low}, {plot.x.range.high, plot.y.range.high}};
   std::vector<plot::Curve> curves;
   bool thinned_out = false;
   for (const bool along_rows : {false, true}) {
-    std::map<int, std::vector<Path>> lines;
-    for (const Path& points : copies) add_lines_in(window, points, columns, along_rows, lines);
+    const auto lines = lines_in(window, grid, along_rows);
     const int stride =
         1 + std::max(static_cast<int>(lines.size()) - 1, 0) / (along_rows ? most_rows : most_columns);
     for (const auto& [number, parts] : lines) {
       if (number % stride != 0) continue;
-      for (const Path& part : parts) curves.push_back({part, mesh_line});
+      for (const auto& [first, last, move] : parts) {
+        Path& path = curves.emplace_back(plot::Curve{.stroke = mesh_line}).points;
+        for (int n = first; n <= last; ++n) path.push_back(grid.at(along_rows, number, n, move));
+      }
     }
     thinned_out |= stride > 1;
   }
-  plot.curves.insert(plot.curves.begin(), curves.begin(), curves.end());
+  plot.curves.insert(plot.curves.begin(), std::move_iterator(curves.begin()),
+                     std::move_iterator(curves.end()));
   return thinned_out;
 }
 
 bool add_passages(Plot& plot, const BladeToBlade& view, std::size_t number, const plot::Box& window,
                   int most_columns, int most_rows) {
   const BladeToBlade::Row& row = view.rows()[number];
-  std::vector<Path> copies;
-  for (const int copy : view.copies(number, window)) copies.push_back(moved(row.points, copy * row.pitch));
-  return add_grid(plot, copies, row.sheet.columns, most_columns, most_rows);
+  std::vector<double> moves;
+  for (const int copy : view.copies(number, window)) moves.push_back(copy * row.pitch);
+  return add_grid(plot, {row.points, row.sheet.columns, moves}, most_columns, most_rows);
 }
 
 Plot finished(Plot plot, const std::string& title, bool thinned_out) {
@@ -91,7 +110,7 @@ Plot meridional(const Mesh& mesh) {
     for (int k = 0; k < block.shape.nk; ++k) {
       for (int i = 0; i < block.shape.ni; ++i) points.push_back(meridional_place(block, unit, i, k));
     }
-    thinned_out |= add_grid(plot, {points}, block.shape.ni, most_axial_lines(mesh.size()), 65);
+    thinned_out |= add_grid(plot, {points, block.shape.ni}, most_axial_lines(mesh.size()), 65);
   }
   return finished(plot, "Meridional mesh", thinned_out);
 }

@@ -16,6 +16,7 @@ template <class Place>
 Sheet make_sheet(const Block& block, int columns, int rows, const Place& place) {
   Sheet sheet;
   sheet.columns = columns;
+  sheet.nodes.reserve(static_cast<std::size_t>(columns) * rows);
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) sheet.nodes.push_back(place(column, row));
   }

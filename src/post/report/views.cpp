@@ -112,6 +112,7 @@ plot::Plot BladeToBlade::outline(const plot::Box& window) const {
                   .true_aspect = true};
   for (std::size_t n = 0; n < rows_.size(); ++n) {
     const Row& row = rows_[n];
+    if (row.points.back().x < window.low.x || row.points.front().x > window.high.x) continue;
     for (const int copy : copies(n, window)) {
       const Path blade = moved(row.blade, copy * row.pitch);
       if (heights(blade).high < window.low.y || heights(blade).low > window.high.y) continue;
