@@ -43,16 +43,12 @@ Names result_in(const fs::path& folder) {
   return names;
 }
 
-/// A run that was killed between two renames leaves files of two results, so both witnesses must agree.
-bool holds_converged(const fs::path& folder) {
-  std::optional<Status> status = read_summary_status(folder / result_file::summary);
-  if (status && status != Status::converged) return false;
+std::optional<Status> flow_status(const fs::path& folder) {
   try {
-    status = read_run_record(folder / result_file::solution).status;
+    return read_run_record(folder / result_file::solution).status;
   } catch (const InputError&) {
-    // With no solution to read, the summary decides.
+    return std::nullopt;
   }
-  return status == Status::converged;
 }
 
 /// Commits the files, then removes the rest of the result that was there.
@@ -65,8 +61,8 @@ void replace_result(StagedFiles& staged, const Names& old) {
 }
 
 /// By second names for the same files, so that the result is whole in at least one place at every moment.
-void keep_as_previous(const fs::path& folder, const Names& names) {
-  StagedFiles previous(folder / "previous");
+void keep_in(const fs::path& place, const fs::path& folder, const Names& names) {
+  StagedFiles previous(place);
   for (const std::string& name : names) {
     const fs::path kept = previous.add(name);
     std::error_code error;
@@ -78,6 +74,28 @@ void keep_as_previous(const fs::path& folder, const Names& names) {
   replace_result(previous, result_in(previous.folder()));
 }
 
+/// Keeps what had converged of a folder's result, and says where. Only a flow takes the place of a flow.
+fs::path keep_converged(const fs::path& folder, const Names& names) {
+  const fs::path previous = folder / "previous";
+  const fs::path beside = previous / "without-fields";
+  const std::optional<Status> summary = read_summary_status(folder / result_file::summary);
+  const std::optional<Status> flow = flow_status(folder);
+  const bool kept_flow = flow_status(previous) == Status::converged;
+  if (flow.value_or(summary.value_or(Status::diverged)) != Status::converged) return {};
+  // A run that was killed between two renames leaves files of two results.
+  const bool mixed = summary && summary != Status::converged;
+  if (mixed && kept_flow) return {};
+  if (!flow && kept_flow) {
+    keep_in(beside, folder, names);
+    return beside;
+  }
+  keep_in(previous, folder, mixed ? Names{result_file::solution} : names);
+  std::error_code ignored;
+  for (const std::string& name : result_in(beside)) fs::remove(beside / name, ignored);
+  fs::remove(beside, ignored);
+  return previous;
+}
+
 /// A sweep of the same case has the same default folder, and until a run comes the report there is its own.
 void move_sweep_page_aside(const fs::path& folder) {
   using namespace result_file;
@@ -86,16 +104,15 @@ void move_sweep_page_aside(const fs::path& folder) {
     fs::rename(folder / report, folder / sweep_report, ignored);
 }
 
-bool commit_keeping_better(StagedFiles& staged, bool converged) {
+fs::path commit_keeping_better(StagedFiles& staged, bool converged) {
   staged.flush();
   const fs::path& folder = staged.folder();
   move_sweep_page_aside(folder);
   const Names old = result_in(folder);
   const bool loses_flow = among(old, result_file::solution) && !among(staged.names(), result_file::solution);
-  const bool keep = !old.empty() && (!converged || loses_flow) && holds_converged(folder);
-  if (keep) keep_as_previous(folder, old);
+  fs::path kept = !old.empty() && (!converged || loses_flow) ? keep_converged(folder, old) : fs::path();
   replace_result(staged, old);
-  return keep;
+  return kept;
 }
 
 }  // namespace
@@ -105,14 +122,14 @@ std::string result_file::isosurface(std::string_view field, int number) {
                      isosurface_end);
 }
 
-bool commit_estimate(StagedFiles& staged) { return commit_keeping_better(staged, false); }
+fs::path commit_estimate(StagedFiles& staged) { return commit_keeping_better(staged, false); }
 
-bool commit_result(StagedFiles& staged, bool converged) {
-  const bool keep = commit_keeping_better(staged, converged);
+fs::path commit_result(StagedFiles& staged, bool converged) {
+  fs::path kept = commit_keeping_better(staged, converged);
   std::error_code ignored;
   for (const char* name : {result_file::checkpoint, result_file::diverged})
     fs::remove(staged.folder() / name, ignored);
-  return keep;
+  return kept;
 }
 
 }  // namespace bladerow

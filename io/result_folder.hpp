@@ -32,10 +32,11 @@ std::string isosurface(std::string_view field, int number);
 
 /// Commits the staged files as the folder's result, and removes what is left of the one before. If that one
 /// had converged, and the new one has not or has no solution.cgns to replace its own, it is first kept in
-/// previous/: then the answer is true. A sweep's report becomes sweep.html. Other files are never touched.
-bool commit_result(StagedFiles& staged, bool converged);
+/// previous/, or in previous/without-fields/ if it has no flow to take the place of one there. Returns that
+/// folder, or an empty path. A sweep's report becomes sweep.html. Other files are never touched.
+std::filesystem::path commit_result(StagedFiles& staged, bool converged);
 
 /// The same for a panel solution, which ranks as unconverged and leaves any checkpoint alone.
-bool commit_estimate(StagedFiles& staged);
+std::filesystem::path commit_estimate(StagedFiles& staged);
 
 }  // namespace bladerow

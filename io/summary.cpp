@@ -1,6 +1,5 @@
 #include "io/summary.hpp"
 
-#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -41,15 +40,14 @@ Json plane_json(const PlaneFigures& plane, bool moving) {
 
 /// What a row and the whole machine both have.
 template <class Source>
-void add_performance(Json& object, const Source& source, bool moving) {
+void add_performance(Json& object, const Source& source) {
   add(object, {{"loss_coefficient", source.loss_coefficient},
                {"compressor_loss_coefficient", source.compressor_loss_coefficient},
                {"mixed_out_loss_coefficient", source.mixed_out_loss_coefficient},
                {"mixed_out_compressor_loss_coefficient", source.mixed_out_compressor_loss_coefficient},
                {"total_pressure_ratio", source.total_pressure_ratio},
-               {"total_temperature_ratio", source.total_temperature_ratio}});
-  if (!moving) return;
-  add(object, {{"power", source.power},
+               {"total_temperature_ratio", source.total_temperature_ratio},
+               {"power", source.power},
                {"power_from_enthalpy", source.power_from_enthalpy},
                {"isentropic_efficiency", source.isentropic_efficiency}});
 }
@@ -62,14 +60,12 @@ Json row_json(const RowFigures& row, const Shape& shape) {
       shape.nk == 1 ? std::vector{shape.ni, shape.nj} : std::vector{shape.ni, shape.nj, shape.nk};
   object["inlet"] = plane_json(row.inlet, row.moving);
   object["outlet"] = plane_json(row.outlet, row.moving);
-  add_performance(object, row, row.moving);
-  if (row.moving) {
-    add(object, {{"rothalpy_change", row.rothalpy_change},
-                 {"reaction", row.reaction},
-                 {"flow_coefficient", row.flow_coefficient},
-                 {"loading_coefficient", row.loading_coefficient}});
-  }
-  add(object, {{"static_pressure_ratio", row.static_pressure_ratio},
+  add_performance(object, row);
+  add(object, {{"rothalpy_change", row.rothalpy_change},
+               {"reaction", row.reaction},
+               {"flow_coefficient", row.flow_coefficient},
+               {"loading_coefficient", row.loading_coefficient},
+               {"static_pressure_ratio", row.static_pressure_ratio},
                {"turning", row.turning},
                {"incidence", row.incidence},
                {"deviation", row.deviation},
@@ -121,14 +117,13 @@ const char* mass_flow_basis(const Block& block) {
 
 std::string summary_json(const Solution& solution, const Figures& figures, double total_seconds) {
   Json summary = run_json(solution, total_seconds);
-  const bool moving = std::ranges::any_of(figures.rows, &RowFigures::moving);
   summary["mass_flow_basis"] = mass_flow_basis(solution.mesh.front());
   summary["inlet"] = plane_json(figures.inlet, figures.rows.front().moving);
   summary["outlet"] = plane_json(figures.outlet, figures.rows.back().moving);
   add(summary, {{"mass_imbalance", figures.mass_imbalance}});
-  add_performance(summary, figures, moving);
-  if (moving) add(summary, {{"total_to_static_efficiency", figures.total_to_static_efficiency}});
-  add(summary, {{"back_pressure", figures.back_pressure},
+  add_performance(summary, figures);
+  add(summary, {{"total_to_static_efficiency", figures.total_to_static_efficiency},
+                {"back_pressure", figures.back_pressure},
                 {"requested_back_pressure", figures.requested_back_pressure},
                 {"exit_isentropic_mach", figures.exit_isentropic_mach}});
 

@@ -105,4 +105,10 @@ MeshQuality mesh_quality(const BlockPlan& plan) {
   return block_quality(plan.frame, [&](int i, int j, int k) { return plan.point(i, j, k); });
 }
 
+bool has_folded_cells(const BlockPlan& plan) {
+  Block strip = plan.frame;
+  strip.shape.nj = 2;
+  return block_quality(strip, [&](int i, int j, int k) { return plan.point(i, j, k); }).folded_cells > 0;
+}
+
 }  // namespace bladerow

@@ -26,4 +26,8 @@ MeshQuality mesh_quality(const Block& block);
 /// The same without ever holding the points.
 MeshQuality mesh_quality(const BlockPlan& plan);
 
+/// Whether any cell is inside out, found at a fraction of the cost. In a sheared mesh the cells of a
+/// pitchwise line fold together, so only the first of each is tried.
+bool has_folded_cells(const BlockPlan& plan);
+
 }  // namespace bladerow

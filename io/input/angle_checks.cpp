@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 #include "io/input/case_parts.hpp"
+#include "mesh/spline.hpp"
 
 // Angles that look like radians, or seem to have the wrong sign. Any of them may be meant, so all are
 // warnings.
@@ -25,13 +27,30 @@ void check_radians(Reading& reading, const std::string& key, double angle) {
                        given, given / degree));
 }
 
-void check_design(Reading& reading, const std::string& path, const SectionDesign& design) {
+/// Whether a section speeds the flow up without turning it through the axial direction.
+bool turns_little(const SectionDesign& design) {
+  const double in = design.inlet_angle / degree;
+  const double out = design.exit_angle / degree;
+  return in * out > 0 && std::abs(in) >= 20 && std::abs(out) > std::abs(in) + 15;
+}
+
+/// Such a section is usual in a turbine rotor, whose flow leaves against its motion, and part of the way up
+/// any twisted blade.
+bool has_doubtful_exit(const SectionDesign& design, std::span<const SectionDesign> blade, double speed) {
+  return turns_little(design) && !(speed * design.exit_angle < 0) &&
+         std::ranges::none_of(blade, [&](const SectionDesign& other) {
+           return other.exit_angle * design.exit_angle > 0 && !turns_little(other);
+         });
+}
+
+void check_design(Reading& reading, const std::string& path, const SectionDesign& design,
+                  std::span<const SectionDesign> blade, double speed) {
   check_radians(reading, path + ".inlet_angle", design.inlet_angle);
   check_radians(reading, path + ".exit_angle", design.exit_angle);
   check_radians(reading, path + ".stagger", design.stagger.value_or(0));
   const double in = design.inlet_angle / degree;
   const double out = design.exit_angle / degree;
-  if (in * out > 0 && std::abs(in) >= 20 && std::abs(out) > std::abs(in) + 15) {
+  if (has_doubtful_exit(design, blade, speed)) {
     reading.warn(
         path + ".exit_angle",
         fmt::format("from {:g} to {:g} degrees the blade turns the flow by only {:g}; a turbine would more "
@@ -104,11 +123,24 @@ Nose find_nose(const Case& read, const BladeInput& blade) {
   return nose;
 }
 
+/// The inflow's pitchwise velocity at mid-span.
+double inlet_swirl(const InletInput& inlet, double axial) {
+  const InletProfile& profile = inlet.profile;
+  const auto middle = [&](const std::vector<double>& column) {
+    Polyline line;
+    for (std::size_t n = 0; n < column.size(); ++n) line.push_back({profile.span[n], column[n]});
+    return ordinate(line, 0.5);
+  };
+  if (!profile.tangential_velocity.empty()) return middle(profile.tangential_velocity);
+  if (!profile.flow_angle.empty()) return axial * std::tan(middle(profile.flow_angle));
+  return inlet.tangential_velocity.value_or(axial * std::tan(inlet.flow_angle));
+}
+
 /// The least size of the incidence, in degrees, at any likely axial speed.
 double least_incidence(const Case& read, double metal_angle, double swirl_sign, double blade_speed) {
   const double sound = std::sqrt(read.gas.gamma * read.gas.gas_constant * read.inlet.total_temperature);
   const auto incidence = [&](double axial) {
-    const double swirl = read.inlet.tangential_velocity.value_or(axial * std::tan(read.inlet.flow_angle));
+    const double swirl = inlet_swirl(read.inlet, axial);
     return (std::atan2(swirl_sign * swirl - blade_speed, axial) - metal_angle) / degree;
   };
   const double slow = incidence(0.02 * sound);
@@ -120,19 +152,19 @@ double least_incidence(const Case& read, double metal_angle, double swirl_sign, 
 void check_incidence(Reading& reading) {
   const Case& read = reading.result;
   const Nose nose = find_nose(read, read.rows[0].blade);
-  const auto& profile = read.inlet.profile;
-  if (std::isnan(nose.angle) || !profile.flow_angle.empty() || !profile.tangential_velocity.empty()) return;
+  if (std::isnan(nose.angle)) return;
   const double speed = read.rows[0].speed * nose.radius;
   const double incidence = least_incidence(read, nose.angle, 1, speed);
   if (incidence < 35) return;
 
   std::string key = read.inlet.tangential_velocity ? "inlet.tangential_velocity" : "inlet.flow_angle";
+  const InletProfile& profile = read.inlet.profile;
+  if (!profile.flow_angle.empty() || !profile.tangential_velocity.empty()) key = "inlet.profile";
   const double swirl_reversed = least_incidence(read, nose.angle, -1, speed);
   const double speed_reversed = least_incidence(read, nose.angle, 1, -speed);
   if (speed_reversed < std::min(incidence, swirl_reversed))
     key = reading.annular ? "rows.0.rpm" : "rows.0.blade_speed";
   const bool wrong_sign = std::min(swirl_reversed, speed_reversed) < incidence - 10;
-  if (!wrong_sign && incidence < 50) return;
   reading.warn(
       key,
       fmt::format("extreme incidence, of roughly {:.0f} degrees, on a leading edge that points at roughly "
@@ -149,11 +181,12 @@ void check_angles(Reading& reading) {
   for (std::size_t n = 0; n < read.rows.size(); ++n) {
     const BladeInput& blade = read.rows[n].blade;
     if (const auto* design = std::get_if<SectionDesign>(&blade)) {
-      check_design(reading, fmt::format("rows.{}.profile", n), *design);
+      check_design(reading, fmt::format("rows.{}.profile", n), *design, {}, read.rows[n].speed);
     }
     if (const auto* stack = std::get_if<StackedDesigns>(&blade)) {
       for (std::size_t k = 0; k < stack->designs.size(); ++k) {
-        check_design(reading, fmt::format("rows.{}.sections.{}", n, k), stack->designs[k]);
+        check_design(reading, fmt::format("rows.{}.sections.{}", n, k), stack->designs[k], stack->designs,
+                     read.rows[n].speed);
       }
     }
   }

@@ -111,11 +111,6 @@ void say_quality(const std::string& name, const BlockPlan& plan) {
       "  The mesh runs from x = {:.5g} to {:.5g} m{}.", plan.line(0, 0).x, plan.line(frame.shape.ni - 1, 0).x,
       along > 0 ? fmt::format(", with the blade from i = {} to {}", frame.blade.leading, frame.blade.trailing)
                 : ""));
-  if (quality.folded_cells > 0) warn(fmt::format("{}: {} cells are inside out.", name, quality.folded_cells));
-  if (along > 0 && along < 24) {
-    warn(fmt::format("{}: only {} cells lie along the blade, too few to trust the answer. Raise mesh.nodes.",
-                     name, along));
-  }
 }
 
 int check_case(const Arguments& arguments) {

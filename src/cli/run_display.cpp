@@ -81,7 +81,11 @@ void say_overall(const Figures& figures) {
   Table table = {{"Inlet to outlet"}};
   add_line(table, "total pressure ratio", "", 5, {figures.total_pressure_ratio});
   add_line(table, "exit isentropic Mach number", "", 4, {figures.exit_isentropic_mach});
-  if (figures.rows.size() > 1) add_line(table, "loss, (p01-p02)/(p01-p2)", "", 5, {figures.loss_coefficient});
+  if (figures.rows.size() > 1 && figures.pressure_rises()) {
+    add_line(table, "loss, (p01-p02)/(p01-p1)", "", 5, {figures.compressor_loss_coefficient});
+  } else if (figures.rows.size() > 1) {
+    add_line(table, "loss, (p01-p02)/(p01-p2)", "", 5, {figures.loss_coefficient});
+  }
   add_line(table, "power into the flow", "kW", 3, {figures.power / 1000});
   add_line(table, "isentropic efficiency, total", "%", 2, {100 * figures.isentropic_efficiency});
   add_line(table, "mass imbalance", "%", 4, {100 * figures.mass_imbalance});

@@ -41,6 +41,12 @@ void show_sweep_progress(const SweepProgress& progress) {
                                 : ""));
 }
 
+/// The two losses are one drop in total pressure over the inlet's head and over the exit's, so the first is
+/// the smaller just where the pressure rises.
+bool pressure_rises(const SweepRow& row) {
+  return std::abs(row.figure("compressor_loss_coefficient")) < std::abs(row.figure("loss_coefficient"));
+}
+
 void say_points(const SweepPoints& points, const std::vector<SweepRow>& rows) {
   const bool rotor =
       std::ranges::any_of(rows, [](const SweepRow& row) { return row.figures.contains("power"); });
@@ -49,16 +55,19 @@ void say_points(const SweepPoints& points, const std::vector<SweepRow>& rows) {
                                    "p0 ratio", "work units"});
   for (std::size_t n = 0; n < std::min(rows.size(), most_rows_shown); ++n) {
     const SweepRow& row = rows[n];
+    const char* loss = pressure_rises(row) ? "compressor_loss_coefficient" : "loss_coefficient";
     std::vector<std::string>& line = table.emplace_back(points.values[n]);
     line.insert(line.end(),
                 {row.status, significant(row.figure("mass_flow")), fixed(row.figure("exit_angle"), 2),
-                 fixed(row.figure(rotor ? "isentropic_efficiency" : "loss_coefficient"), 5),
+                 fixed(row.figure(rotor ? "isentropic_efficiency" : loss), 5),
                  fixed(row.figure("total_pressure_ratio"), 5), fixed(row.figure("work_units"), 0)});
   }
   say();
   say_table(table, points.keys.size() + 1);
   if (rows.size() > most_rows_shown)
     say(fmt::format("  and {} more in sweep.csv", rows.size() - most_rows_shown));
+  if (std::ranges::any_of(rows, pressure_rises))
+    say("  Where the pressure rises the loss is (p01-p02)/(p01-p1), and elsewhere (p01-p02)/(p01-p2).");
   say();
 }
 

@@ -8,6 +8,7 @@
 #include "mesh/errors.hpp"
 #include "mesh/h_mesh.hpp"
 #include "mesh/loft.hpp"
+#include "mesh/quality.hpp"
 
 namespace bladerow {
 namespace {
@@ -159,6 +160,19 @@ std::vector<double> bounding_planes(const Case& setup, const FlowPath& path, Mes
   return planes;
 }
 
+void check_cells(const std::string& name, const BlockPlan& block, std::vector<std::string>& warnings) {
+  constexpr int fewest_along_blade = 24;
+  constexpr int fewest_across_passage = 8;
+  if (has_folded_cells(block)) warnings.push_back(name + ": some cells are inside out.");
+  const int along = block.frame.blade.trailing - block.frame.blade.leading;
+  const int across = block.frame.shape.nj - 1;
+  if (along == 0 || (along >= fewest_along_blade && across >= fewest_across_passage)) return;
+  warnings.push_back(fmt::format("{}: only {}, too few to trust the answer. Raise mesh.nodes.", name,
+                                 along < fewest_along_blade
+                                     ? fmt::format("{} cells lie along the blade", along)
+                                     : fmt::format("{} cells lie across the passage", across)));
+}
+
 }  // namespace
 
 MeshPlan plan_mesh(const Case& setup) {
@@ -166,12 +180,14 @@ MeshPlan plan_mesh(const Case& setup) {
   MeshPlan plan;
   plan.rows.resize(setup.rows.size());
   for_each_row(setup, [&](std::size_t row) { shape_row(setup, row, path, plan); });
+  plan.blade_warnings = plan.warnings;
   const std::vector<double> planes = bounding_planes(setup, path, plan);
   for_each_row(setup, [&](std::size_t row) {
     const RowInput& input = setup.rows[row];
     const RowLayout layout{input.nodes, pitch_of(input, path), input.tip_gap, planes[row], planes[row + 1]};
     plan.blocks.push_back(plan_h_mesh(plan.rows[row].given, plan.rows[row].meshed, path, layout));
     plan.blocks.back().frame.speed = input.speed;
+    check_cells(input.name, plan.blocks.back(), plan.warnings);
   });
   return plan;
 }

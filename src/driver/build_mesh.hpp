@@ -28,6 +28,7 @@ struct MeshPlan {
   std::vector<RowGeometry> rows;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
+  std::vector<std::string> blade_warnings;  ///< those of them that are not about the cells
 };
 
 /// Throws as build_mesh does.

@@ -148,7 +148,7 @@ PotentialResult solve_potential(const Case& setup, const PotentialOptions& optio
   }
   add_surface(flow, given, bernoulli, 1 / std::cos(angle), result.surface);
 
-  result.warnings.insert(result.warnings.end(), plan.warnings.begin(), plan.warnings.end());
+  result.warnings.insert(result.warnings.end(), plan.blade_warnings.begin(), plan.blade_warnings.end());
   if (!(result.inlet.mach < 0.3 && result.outlet.mach < 0.3)) {
     result.warnings.emplace_back(
         "The panel method is incompressible, and this case is above Mach 0.3: the angles and "
@@ -168,8 +168,8 @@ WrittenResults write_potential(const Case& setup, const PotentialResult& result,
   write_file(staged.add(result_file::surface), {surface_csv({result.surface})});
   write_file(staged.add(result_file::summary), {potential_summary_json(setup.name, result)});
   WrittenResults written{.files = staged.names()};
-  if (commit_estimate(staged)) {
-    written.notes.push_back("The converged result that was here is now in " + (folder / "previous").string());
+  if (const std::filesystem::path kept = commit_estimate(staged); !kept.empty()) {
+    written.notes.push_back("The converged result that was here is now in " + kept.string());
   }
   return written;
 }

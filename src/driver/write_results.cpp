@@ -1,10 +1,12 @@
 #include "src/driver/write_results.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <omp.h>
 
 #include <algorithm>
 #include <future>
+#include <set>
 
 #include "io/csv_writer.hpp"
 #include "io/result_folder.hpp"
@@ -36,10 +38,22 @@ std::future<void> start_flow_file(const fs::path& file, const FlowFields& fields
   });
 }
 
-/// The first and last layers of each row along one axis.
-std::vector<NodePick> faces(const Mesh& outline, std::size_t axis) {
+/// What Skin::ends needs of each row.
+std::vector<NodePick> end_planes(const std::vector<RowMesh>& rows) {
+  std::vector<NodePick> picks;
+  for (const RowMesh& row : rows) {
+    const auto [ahead, behind] = edge_planes(row.frame, [&](int i, int k) { return row.point(i, 0, k).x; });
+    const std::set planes = {0, ahead, behind, row.frame.shape.ni - 1};
+    picks.push_back(NodePick::all(row.frame.shape));
+    picks.back().along[0].assign(planes.begin(), planes.end());
+  }
+  return picks;
+}
+
+/// What Skin::walls needs.
+std::vector<NodePick> pitchwise_faces(const Mesh& outline) {
   std::vector<NodePick> picks = NodePick::of_each(outline, NodePick::all);
-  for (NodePick& pick : picks) pick.along[axis] = {0, pick.along[axis].back()};
+  for (NodePick& pick : picks) pick.along[1] = {0, pick.along[1].back()};
   return picks;
 }
 
@@ -115,9 +129,11 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder, c
     write_apart(solution, folder, result_file::diverged, sharing);
     return {{}, {result_file::diverged}, {}, record.total_seconds + clock.seconds()};
   }
+  // What the solver freed is in pieces too small for the pictures, which would otherwise add to the peak.
+  if (output.report) malloc_trim(0);
   const Solution outline{solution.setup, sharing.outline(solution.mesh), {}, record};
-  const auto ends = sharing.gather(solution, faces(outline.mesh, 0), Sharing::To::all_ranks);
-  const auto walls = sharing.gather(solution, faces(outline.mesh, 1));
+  const auto ends = sharing.gather(solution, end_planes(sharing.rows(solution.mesh)), Sharing::To::all_ranks);
+  const auto walls = sharing.gather(solution, pitchwise_faces(outline.mesh));
   const Processor processor = record.backend == "cuda" ? Processor::gpu : Processor::cpu;
   std::shared_ptr<const Solution> thinned;
   std::optional<FlowFields> fields(std::in_place, solution, processor, ends.get());
@@ -155,9 +171,8 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder, c
     written.total_seconds = record.total_seconds + clock.seconds();
     write_file(staged->add(result_file::summary),
                {summary_json(outline, written.figures, written.total_seconds)});
-    if (commit_result(*staged, record.status == Status::converged)) {
-      written.notes.push_back(
-          fmt::format("the converged result that was here is now in {}", (folder / "previous").string()));
+    if (const fs::path kept = commit_result(*staged, record.status == Status::converged); !kept.empty()) {
+      written.notes.push_back(fmt::format("the converged result that was here is now in {}", kept.string()));
     }
     written.files = staged->names();
   });

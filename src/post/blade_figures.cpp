@@ -150,6 +150,16 @@ MeanState mid_span_state(const Solution& solution, std::size_t row, int i) {
   return state;
 }
 
+/// The relative flow angle at mid-span of a plane near the blade. Mixing out keeps the fluxes, so the blade's
+/// own pressure field and its wake do not make the angle depend on how near.
+double edge_flow_angle(const Solution& solution, std::size_t row, int i) {
+  return SpanStation(solution.mesh[row], i, 0.5)([&](int k) {
+    const PlaneFigures line = average_line(solution, row, i, k).figures;
+    const bool mixes = line.reverse_flow_area < 0.5 && std::isfinite(line.relative_mixed_out.flow_angle);
+    return mixes ? line.relative_mixed_out.flow_angle : line.relative.flow_angle;
+  });
+}
+
 void add_velocity_triangles(const Skin& skin, std::size_t row, RowFigures& figures) {
   const Block& block = skin.walls.mesh[row];
   const MeanState in = mid_span_state(skin.ends, row, 0);
@@ -158,8 +168,10 @@ void add_velocity_triangles(const Skin& skin, std::size_t row, RowFigures& figur
   const double inlet_metal = section_fact(block, middle, &SectionFacts::inlet_metal_angle) / degree;
   const double exit_metal = section_fact(block, middle, &SectionFacts::exit_metal_angle) / degree;
   const double sense = exit_metal > inlet_metal ? -1 : 1;
-  figures.incidence = sense * (in.flow_angle - inlet_metal);
-  figures.deviation = sense * (out.flow_angle - exit_metal);
+  const Block& ends = skin.ends.mesh[row];
+  const auto [ahead, behind] = edge_planes(ends, [&](int i, int k) { return ends.at(i, 0, k).x; });
+  figures.incidence = sense * (edge_flow_angle(skin.ends, row, ahead) - inlet_metal);
+  figures.deviation = sense * (edge_flow_angle(skin.ends, row, behind) - exit_metal);
   figures.de_haller_number = out.velocity / in.velocity;
   const double swirl_change = std::abs(out.tangential_velocity - in.tangential_velocity);
   figures.diffusion_factor =
@@ -198,6 +210,19 @@ void add_surface_peak(const Skin& skin, std::size_t row, RowFigures& figures) {
 }
 
 }  // namespace
+
+std::array<int, 2> edge_planes(const Block& block, const std::function<double(int i, int k)>& x) {
+  const int last = block.shape.ni - 1;
+  if (block.sections.empty()) return {0, last};
+  const int k = block.shape.nk / 2;
+  const SectionFacts& section = block.sections[k];
+  const double clearance = 0.1 * (section.trailing_x - section.leading_x);
+  int ahead = std::min(block.blade.leading, last);
+  while (ahead > 0 && x(ahead, k) > section.leading_x - clearance) --ahead;
+  int behind = std::min(block.blade.trailing, last);
+  while (behind < last && x(behind, k) < section.trailing_x + clearance) ++behind;
+  return {ahead, behind};
+}
 
 void add_blade_figures(const Skin& skin, std::size_t row, RowFigures& figures) {
   if (!has_blade(skin.walls.mesh[row])) return;

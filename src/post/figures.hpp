@@ -1,15 +1,22 @@
 #pragma once
 
+#include <functional>
+
 #include "io/figures.hpp"
 #include "io/solution.hpp"
 
 namespace bladerow {
 
-/// All that the figures read of a solution. Each part may be the whole of it, or only those two faces.
+/// All that the figures read of a solution. Each part may be the whole of it, or only these layers.
 struct Skin {
-  const Solution& ends;   ///< with each row's first and last i
+  const Solution& ends;   ///< with each row's first and last i, and its edge_planes()
   const Solution& walls;  ///< with each row's first and last j
 };
+
+/// The planes i on which incidence and deviation are taken: the nearest that clear the blade's edges by a
+/// tenth of its axial chord, and any cusp, or else the row's ends. `x` is that of a node (i, k). A block that
+/// is cut down to some planes, with these among them, gives the same two.
+std::array<int, 2> edge_planes(const Block& block, const std::function<double(int i, int k)>& x);
 
 /// Everything in summary.json that comes from the flow.
 Figures compute_figures(const Skin& skin);

@@ -38,8 +38,7 @@ void check_reverse_flow(const char* name, const PlaneFigures& plane, Warnings& w
 }
 
 /// An inviscid blade stays attached whatever is asked of it, so nothing else in the result shows a stall.
-/// The first row's extreme incidence is caught when the case is read.
-void check_blade(const RowFigures& row, bool first, Warnings& warnings) {
+void check_blade(const RowFigures& row, bool incidence_known, Warnings& warnings) {
   const bool diffuses = row.pressure_rises() && row.de_haller_number < diffusing_de_haller_number;
   const double incidence = std::abs(row.incidence);
   if (diffuses && (row.diffusion_factor > stalling_diffusion_factor || incidence > stalling_incidence)) {
@@ -48,13 +47,33 @@ void check_blade(const RowFigures& row, bool first, Warnings& warnings) {
         "or "
         "{:g} degrees a real blade is likely to stall, which an inviscid solution does not show",
         row.name, row.diffusion_factor, row.incidence, stalling_diffusion_factor, stalling_incidence));
-  } else if (!first && incidence > extreme_incidence) {
+  } else if (!incidence_known && incidence > extreme_incidence) {
     warnings.push_back(
         fmt::format("{}: extreme incidence, of {:.0f} degrees at mid-span, at which a real blade is likely "
                     "to separate. If "
                     "that is not meant, check the signs of the metal angles and the rows' speeds",
                     row.name, row.incidence));
   }
+}
+
+/// No adiabatic flow loses entropy. The margins leave out rounding and the error of a sound mesh.
+template <class Source>
+void check_physical(const std::string& name, const Source& source, Warnings& warnings) {
+  constexpr double margin = 0.002;
+  constexpr double least_work = 1e-4;  // below which an efficiency is a ratio of rounding errors
+  const double loss = source.pressure_rises() ? source.compressor_loss_coefficient : source.loss_coefficient;
+  std::string fault;
+  if (source.isentropic_efficiency > 1 + margin &&
+      std::abs(source.total_temperature_ratio - 1) > least_work) {
+    fault = fmt::format("an efficiency of {:.2f} %", 100 * source.isentropic_efficiency);
+  } else if (loss < -margin) {
+    fault = fmt::format("a negative loss, of {:.4f},", loss);
+  }
+  if (fault.empty()) return;
+  warnings.push_back(
+      fmt::format("{}: {} is unphysical. It is numerical error, and the other figures have some too. "
+                  "Raise mesh.nodes, and see that the run converges",
+                  name, fault));
 }
 
 }  // namespace
@@ -73,7 +92,16 @@ Warnings result_warnings(const Solution& solution, const Figures& figures) {
   check_back_pressure(status, figures, warnings);
   check_reverse_flow("inlet", figures.inlet, warnings);
   check_reverse_flow("outlet", figures.outlet, warnings);
-  for (const RowFigures& row : figures.rows) check_blade(row, &row == &figures.rows.front(), warnings);
+  // The first row's incidence was estimated when the case was read.
+  const bool known = std::ranges::any_of(warnings, [](const std::string& warning) {
+    return warning.find("extreme incidence") != std::string::npos;
+  });
+  for (const RowFigures& row : figures.rows)
+    check_blade(row, known && &row == &figures.rows.front(), warnings);
+  const std::size_t before = warnings.size();
+  for (const RowFigures& row : figures.rows) check_physical(row.name, row, warnings);
+  if (warnings.size() == before && figures.rows.size() > 1)
+    check_physical("inlet to outlet", figures, warnings);
   return warnings;
 }
 

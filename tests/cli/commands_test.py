@@ -108,6 +108,24 @@ class Run(ProgramTest):
         self.assertIn("likely to stall", self.bladerow(*slow, "--set", "inlet.flow_angle=54"))
         self.assertIn("incidence 7.0 degrees", self.summary("out")["warnings"][-1])
 
+    def test_a_run_gives_every_warning_that_check_gives(self) -> None:
+        doubtful = ("--set", "mesh.nodes=[17,5]", "--set", "inlet.flow_angle=60")
+        checked = self.bladerow("check", "vane.yaml", "--quiet", *doubtful)
+        self.assertEqual(self.solve("out", "--steps", "1", "--quiet", *doubtful), checked)
+        incidence, cells = self.summary("out")["warnings"]
+        self.assertIn("incidence, of roughly 40", incidence)
+        self.assertIn("too few to trust", cells)
+
+    def test_a_twisted_turbine_is_told_to_reverse_only_an_odd_exit_angle(self) -> None:
+        section = "{span: %g, axial_chord: 40 mm, inlet_angle: %g, exit_angle: %g}"
+        for hub_exit, advice in ((-52, False), (52, True)):
+            angles = ((0, 20, hub_exit), (0.5, -22, -55), (1, 0, -60))
+            sections = ", ".join(section % each for each in angles)
+            profile = "profile: {axial_chord: 40 mm, inlet_angle: 20, exit_angle: -55}"
+            (self.folder / "vane.yaml").write_text(VANE.replace(profile, f"sections: [{sections}]"))
+            said = self.bladerow("check", "vane.yaml", *IN_3D, "--set", "inlet.flow_angle=0")
+            self.assertEqual(said.count("a turbine would more often have"), advice, said)
+
     def test_a_later_row_at_extreme_incidence_gets_a_warning(self) -> None:
         second = "  - {name: second, pitch: 32 mm, axial_offset: 60 mm, profile: {%s}}\ninlet:"
         profile = "axial_chord: 40 mm, inlet_angle: -10, exit_angle: 60"

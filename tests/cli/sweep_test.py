@@ -56,6 +56,8 @@ class Sweep(ProgramTest):
         slow = ("--set", "mesh.nodes=[65,17]", "--set", "outlet.isentropic_mach=0.3", *NO_FIELDS)
         rows = self.sweep("map", "--vary", "inlet.flow_angle=44,54", *slow)
         self.assertEqual(["stall" in row["warnings"] for row in rows], [False, True])
+        said = self.bladerow("sweep", "vane.yaml", "--out", "map", "--vary", "inlet.flow_angle=44,54", *slow)
+        self.assertIn(f" {float(rows[1]['compressor_loss_coefficient']):.5f} ", said)
         page = (self.folder / "map/report.html").read_text()
         self.assertRegex(page, "Point 2: [^<]*likely to stall")
         self.assertIn(f">{float(rows[1]['compressor_loss_coefficient']):.4f}<", page)

@@ -327,6 +327,7 @@ TEST(Case, LikelySlipsGetAWarning) {
       {cascade,
        {"inlet.flow_angle=-30"},
        {"inlet.flow_angle", "incidence, of roughly 60", "opposite sign", "towards +y"}},
+      {cascade, {"inlet.flow_angle=70"}, {"inlet.flow_angle", "incidence, of roughly 40"}},
       {cascade, {"rows.0.profile.exit_angle=57"}, {"exit_angle", "-57"}},
       {cascade, {"rows.0.profile.stagger=35"}, {"stagger", "against"}},
       {cascade, {"rows.0.pitch=35", "rows.0.profile.axial_chord=40"}, {"axial chord is 40 m", "mm"}},

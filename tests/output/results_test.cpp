@@ -81,7 +81,7 @@ TEST(Results, TheSummaryHasTheContractsKeys) {
   EXPECT_GT(summary.at("seconds").at("total"), 0.3);
   EXPECT_EQ(summary.at("loss_coefficient"), written.figures.loss_coefficient);
   EXPECT_EQ(summary.at("mass_flow_basis"), "per passage");
-  EXPECT_FALSE(summary.contains("power"));
+  EXPECT_TRUE(summary.at("power").is_null() && summary.at("rows").at(0).at("reaction").is_null());
   for (const char* key :
        {"mass_flow", "total_pressure", "total_temperature", "static_pressure", "mach", "flow_angle"}) {
     EXPECT_TRUE(summary.at("inlet").at(key).is_number() && summary.at("outlet").at(key).is_number()) << key;
@@ -143,6 +143,28 @@ TEST(Results, AStoredFlowIsKeptWhenTheNextRunStoresNone) {
   write_results(solution, scratch.path);
   EXPECT_FALSE(fs::exists(scratch / "solution.cgns"));
   EXPECT_TRUE(files_in(scratch / "previous") == result);
+
+  // It outlasts an unconverged run too, as do the figures that came between.
+  const std::string figures = contents(scratch / "summary.json");
+  write_results(with_status(solution, Status::not_converged), scratch.path);
+  for (const auto& [name, bytes] : result)
+    EXPECT_TRUE(contents(scratch / "previous" / name) == bytes) << name;
+  EXPECT_EQ(contents(scratch / "previous/without-fields/summary.json"), figures);
+
+  write_results(example(Kind::linear), scratch.path);
+  write_results(with_status(solution, Status::not_converged), scratch.path);
+  EXPECT_FALSE(read_outline(scratch / "previous/solution.cgns").mesh[0].two_dimensional());
+  EXPECT_FALSE(fs::exists(scratch / "previous/without-fields"));
+}
+
+TEST(Results, AConvergedFlowIsKeptWhateverSummaryLiesBesideIt) {
+  const Scratch scratch;
+  const Solution solution = example(Kind::flat);
+  write_results(solution, scratch / "other");
+  write_results(with_status(solution, Status::not_converged), scratch.path);
+  fs::rename(scratch / "other/solution.cgns", scratch / "solution.cgns");
+  write_results(with_status(solution, Status::not_converged), scratch.path);
+  EXPECT_EQ(read_run_record(scratch / "previous/solution.cgns").status, Status::converged);
 }
 
 /// While this lives, a write beyond this size of file fails as on a full disk.

@@ -109,9 +109,40 @@ TEST(Figures, WarnOfReverseFlowByAreaAndOfAMissedBackPressure) {
   solution.setup.outlet = {OutletInput::Kind::static_pressure, 5e4};
   const Figures figures = compute_figures(solution);
   EXPECT_NEAR(figures.outlet.reverse_flow_area, 0.1, 1e-12);
-  ASSERT_EQ(figures.warnings.size(), 2U);
+  ASSERT_EQ(figures.warnings.size(), 3U);
   EXPECT_NE(figures.warnings[0].find("100000 Pa, not the 50000 Pa"), std::string::npos);
   EXPECT_NE(figures.warnings[1].find("10 % of the outlet"), std::string::npos);
+  EXPECT_NE(figures.warnings[2].find("negative loss"), std::string::npos);
+}
+
+TEST(Figures, ALossBelowZeroOrAnEfficiencyAboveOneIsCalledUnphysical) {
+  const auto warnings = [](double exit_pressure, double exit_temperature, double speed) {
+    Solution solution = solution_of({{.shape = {3, 3, 1}, .speed = speed}}, [&](const Vec3& at) {
+      return at.x < 0.5 ? GasAtPoint{1e5, 300, {100, 0, 0}}
+                        : GasAtPoint{exit_pressure, exit_temperature, {100, 0, 0}};
+    });
+    solution.record.status = Status::converged;
+    std::string all;
+    for (const std::string& warning : compute_figures(solution).warnings) all += warning;
+    return all;
+  };
+  EXPECT_EQ(warnings(0.99e5, 300, 0), "");
+  EXPECT_EQ(warnings(1e5 + 1, 300, 0), "");
+  EXPECT_NE(warnings(1.001e5, 300, 0).find("negative loss"), std::string::npos);
+  // A pressure ratio of 1.2 needs 316.04 K.
+  EXPECT_NE(warnings(1.2e5, 314, 100).find("an efficiency of"), std::string::npos);
+}
+
+TEST(BladeFigures, IncidenceAndDeviationAreTakenBesideTheEdges) {
+  // The blade runs from x = 0.4 to 0.6, and the flow has other angles at the ends of the mesh.
+  const Solution solution =
+      solution_of({{.shape = {101, 5, 3}, .blade = {40, 60, 3}, .thickness = 0.1}}, [](const Vec3& at) {
+        const double angle = at.x < 0.35 ? 0 : at.x < 0.5 ? 14 : at.x < 0.65 ? -43 : -55;
+        return GasAtPoint{1e5, 300, {100, 100 * std::tan(angle * degree), 0}};
+      });
+  const RowFigures row = compute_figures(solution).rows[0];
+  EXPECT_NEAR(row.incidence, 14 - 10, 1e-9);
+  EXPECT_NEAR(row.deviation, 50 - 43, 1e-9);
 }
 
 /// Raises the pressure all along the high pitchwise face, which is the blade's lower side.
