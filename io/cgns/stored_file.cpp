@@ -2,9 +2,11 @@
 
 #include <cgns_io.h>
 #include <fmt/format.h>
+#include <hdf5.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <boost/endian/conversion.hpp>
 #include <cerrno>
 #include <cstring>
@@ -49,6 +51,9 @@ class StoredFile::Node {
   Node& operator=(const Node&) = delete;
 
   bool found() const { return found_; }
+
+  /// In an HDF5 file the library's identifier is HDF5's own, held in a double.
+  hid_t group() const { return std::bit_cast<hid_t>(id_); }
 
   /// Calls a function of the library on this node, and says whether that went well.
   template <class Function, class... Arguments>
@@ -137,15 +142,15 @@ void StoredFile::verify(const std::string& path, const Checksum& found) const {
 
 std::vector<std::string> StoredFile::children(const std::string& path) const {
   const Node node(*this, path);
-  int count = 0;
-  require(node.ask(cgio_number_children, &count), path);
-  if (count <= 0) return {};
-  constexpr int width = CGIO_MAX_NAME_LENGTH + 1;
-  std::string packed(static_cast<std::size_t>(count) * width, '\0');
-  require(node.ask(cgio_children_names, 1, count, width, &count, packed.data()), path);
   std::vector<std::string> names;
-  names.reserve(count);
-  for (int n = 0; n < count; ++n) names.emplace_back(&packed.at(n * width));
+  const auto add = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
+    // The CGNS library's own data has a leading space.
+    if (*name != ' ') static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  // The CGNS library asks for the names in order, and HDF5 1.10 crashes in sorting those of a damaged group.
+  require(node.found() && H5Literate(node.group(), H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, add, &names) >= 0,
+          path);
   return names;
 }
 

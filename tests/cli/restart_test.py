@@ -34,6 +34,24 @@ class Restart(ProgramTest):
             with self.subTest(options):
                 self.assert_continues_exactly("--backend", backend, *options)
 
+    def test_a_result_with_any_one_block_zeroed_is_refused_or_gives_the_same_figures(self) -> None:
+        self.solve("first")
+        whole = (self.folder / "first/solution.cgns").read_bytes()
+        again = ("--restart", "copy.cgns", "--steps", "1", "--set", "output.fields=false")
+        # The C library then fills new memory, so that a use of what was never set shows.
+        env = os.environ | {"OMP_NUM_THREADS": "1", "MALLOC_PERTURB_": "165"}
+        outlets = []
+        for at in (len(whole), *range(0, len(whole), 4096)):
+            zeros = bytes(len(whole[at : at + 4096]))
+            (self.folder / "copy.cgns").write_bytes(whole[:at] + zeros + whole[at + 4096 :])
+            process = self.start(PROGRAM, "run", "vane.yaml", "--out", "out", *again, env=env)
+            process.communicate(timeout=60)
+            self.assertIn(process.returncode, (0, 2), at)
+            if process.returncode == 0 or not outlets:
+                outlets.append(self.summary("out")["outlet"])
+                self.assertEqual(outlets[-1], outlets[0], at)
+        self.assertLess(len(outlets), len(whole) / 4096 / 2)
+
     def test_200_steps_are_100_and_100_on_the_cpu(self) -> None:
         self.assert_backend_continues_exactly("cpu")
 
