@@ -108,7 +108,7 @@ struct CamberSample {
 void add_camber_samples(const Polyline& side, const Polyline& opposite, double sign, Vec2 nose, double size,
                         std::vector<CamberSample>& samples) {
   const std::vector<double> along = arc_lengths(side);
-  for (int sample = 1; sample <= 60; ++sample) {
+  for (int sample = 1; sample <= 40; ++sample) {
     const std::size_t n = std::ranges::lower_bound(along, 0.01 * sample * size) - along.begin();
     if (n + 1 >= side.size()) return;
     const Vec2 tangent = unit(side[n + 1] - side[n - 1]);
