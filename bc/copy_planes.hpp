@@ -18,18 +18,22 @@ inline int overlapping_runs(Shape row, int ranks, std::size_t fewest_nodes_on_a_
 template <class Real>
 struct CopyPlanes {
   Layout layout;
-  Field<Real> field;
+  Real* data = nullptr;  ///< of an Interleaved array
+  int numbers = 0;       ///< at each of its nodes
   int first = 0;
   int count = 0;
   PlaneRun run;
   Real* message = nullptr;
   bool pack = true;
 
+  std::size_t bytes() const { return sizeof(Real) * numbers * count * layout.nj * run.count(); }
   Shape work() const { return {layout.nj, run.count(), 1}; }
   BLADEROW_INLINE void operator()(int j, int k, int /*unused*/) const {
-    for (int n = 0; n < 5; ++n) {
+    for (int n = 0; n < numbers; ++n) {
       for (int i = 0; i < count; ++i) {
-        Real& here = field(layout.at(first + i, j, run.begin + k), n);
+        const int lane = (first + i) % row_alignment;
+        const auto pack_start = static_cast<std::size_t>(layout.at(first + i - lane, j, run.begin + k));
+        Real& here = data[pack_start * numbers + n * row_alignment + lane];
         Real& there = message[((n * count + i) * run.count() + k) * layout.nj + j];
         (pack ? there : here) = pack ? here : there;
       }

@@ -13,6 +13,7 @@ struct InletLine {
   double speed_ratio = 1;    ///< over the free stream's speed
   bool holds_speed = false;  ///< whether the total pressure is instead that which gives `speed_ratio`
   double mach = 0;           ///< only for an inflow whose axial part is supersonic
+  double eddy = 0;           ///< the turbulence model's variable
 };
 
 /// The whole state of such an inflow.

@@ -53,6 +53,7 @@ struct Integral {
     mass_w,
     mass_enthalpy,
     mass_total_pressure,  ///< over the inlet's
+    mass_eddy,            ///< the turbulence model's variable
     count
   };
 };

@@ -44,6 +44,19 @@ BLADEROW_INLINE LineState mismatch(const Team& team, const Gas<double>& gas, con
   return mixed_out(gas, beside) - mixed_out(gas, own);
 }
 
+/// The mass average of the turbulence model's variable on the other side, beside a line.
+template <class Team>
+BLADEROW_INLINE double eddy_beside(const Team& team, const LinePlace& place, const LineSums* others,
+                                   const LinePlace* other_places, int other_lines) {
+  const Sums<2> sum = team.template sum<2>(other_lines, [&](int line) {
+    const LinePlace& other = other_places[line];
+    const double overlap = larger(smaller(place.high, other.high) - larger(place.low, other.low), 0.0);
+    return Sums<2>{
+        {overlap * others[line].of[Integral::mass_eddy] / others[line].of[Integral::mass], overlap}};
+  });
+  return sum.of[0] / sum.of[1];
+}
+
 /// The part of a mismatch that enters the row downstream of the plane.
 BLADEROW_INLINE LineState entering_downstream(const LineMean& mean, const LineState& difference) {
   if (mean.u > 0 && mean.u * mean.u > mean.sound_squared) return difference;

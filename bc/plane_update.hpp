@@ -28,6 +28,7 @@ struct Planes {
   const LinePlace* places = nullptr;
   LineSums* sums = nullptr;
   EndNode* nodes = nullptr;
+  Interleaved<Real, 1> eddy;  ///< as in Viscous
 };
 
 template <class Real>
@@ -41,8 +42,8 @@ struct IntegrateLines {
     const int end = line / layout.nk;
     const LineSums total = team.template sum<Integral::count>(layout.nj, [&](int j) {
       const int place = line * layout.nj + j;
-      const auto inside =
-          planes.state.template load<3, double>(layout.at(end * (layout.ni - 1), j, line % layout.nk));
+      const int at = layout.at(end * (layout.ni - 1), j, line % layout.nk);
+      const auto inside = planes.state.template load<3, double>(at);
       const auto outside = planes.ends.outside.template load<3, double>(place);
       const Node<double> node = to_node(gas, boundary_state(gas, inside, outside, 2.0 * end - 1));
       const Vec2 along = planes.pitchwise[place];
@@ -77,7 +78,8 @@ struct IntegrateLines {
                        size * v,
                        size * w,
                        size * node.enthalpy,
-                       size * total_pressure}};
+                       size * total_pressure,
+                       planes.eddy.data == nullptr ? 0 : size * planes.eddy(at, 0)}};
     });
     team.each(1, [&](int) { planes.sums[line] = total; });
   }
@@ -109,6 +111,12 @@ struct UpdateLines {
     const int end = line / planes.layout.nk;
     const Gas<double>& gas = planes.gas;
     const LinePlace& place = planes.places[line];
+    if (end == 0 && planes.eddy.data != nullptr) {
+      const auto eddy = static_cast<Real>(
+          facing[0].lines == 0 ? inlet[line].eddy
+                               : eddy_beside(team, place, facing[0].sums, facing[0].places, facing[0].lines));
+      team.each(nj, [&](int j) { planes.eddy(planes.layout.at(0, j, line), 0) = eddy; });
+    }
     if (end == 0 && facing[0].lines == 0 && inlet[line].mach > 0) {
       team.each(nj, [&](int j) { hold(line * nj + j, supersonic_inflow(gas, inlet[line], place.slope)); });
       return;

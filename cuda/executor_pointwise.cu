@@ -5,10 +5,13 @@
 
 #include "bc/copy_planes.hpp"
 #include "bc/plane_update.hpp"
+#include "bc/wall_friction.hpp"
 #include "cuda/executor_state.cuh"
 #include "cuda/pointwise.cuh"
 #include "physics/classic.hpp"
+#include "physics/stresses.hpp"
 #include "physics/transfer.hpp"
+#include "physics/turbulence.hpp"
 
 namespace bladerow::cuda {
 namespace {
@@ -67,6 +70,14 @@ void Executor::sum(Shape shape, const Op& op, typename Op::Result* total) {
   template void Executor::each(Shape, const Correction<Real>&);             \
   template void Executor::each(Shape, const Prolong<Real>&);                \
   template void Executor::each(Shape, const Feedback<Real>&);               \
+  template void Executor::each(Shape, const EdgeDiffusion<Real>&);          \
+  template void Executor::each(Shape, const WallFriction<Real>&);           \
+  template void Executor::each(Shape, const StressSources<Real>&);          \
+  template void Executor::each(Shape, const TurbulenceRows<Real>&);         \
+  template void Executor::each(Shape, const TurbulenceLines<Real>&);        \
+  template void Executor::each(Shape, const RestrictDiffusion<Real>&);      \
+  template void Executor::each(Shape, const ProlongEddy<Real>&);            \
+  template void Executor::each(Shape, const ViscousReport<Real>&);          \
   template void Executor::lines(int, int, const IntegrateLines<Real>&);     \
   template void Executor::lines(int, int, const UpdateLines<Real>&);        \
   template void Executor::sum(Shape, const ChangeSquared<Real>&, Sums<1>*); \

@@ -16,7 +16,7 @@ namespace bladerow::cuda {
 /// multiplied by zero.
 ///
 /// `Turning` allows an annulus or a moving row. `Plain` promises Step::plain(). `Ahead` prefetches.
-template <class Real, int Dim, bool Turning, bool Plain, bool Ahead = false>
+template <class Real, int Dim, bool Turning, bool Viscid, bool Plain, bool Ahead = false>
 struct FusedKernel {
   using Tile = FusedTile<Real, Dim>;
   static constexpr int most_rows = Tile::most_rows;
@@ -49,7 +49,7 @@ struct FusedKernel {
   struct Geometry {
     Vector3<Real> face[3];
     Real edge[3];
-    Real sweep, mixing;
+    Real sweep, mixing[3];
   };
 
   /// A cell's net inflow without its pitchwise faces, and the first of those faces.
@@ -78,7 +78,10 @@ struct FusedKernel {
     if constexpr (Dim == 3) {
       geometry.face[2] = grid.area(2, me.column + clamped(k + 1) * grid.plane());
       geometry.edge[2] = grid.edge(2, at);
-      geometry.mixing = grid.mixing[flat];
+      if constexpr (!Viscid) geometry.mixing[2] = grid.mixing[flat];
+    }
+    if constexpr (Viscid) {
+      for (int axis = 0; axis < Dim; ++axis) geometry.mixing[axis] = step.diffusion(at, axis);
     }
     return geometry;
   }
@@ -135,8 +138,9 @@ struct FusedKernel {
                              flag(grid.inner_j(me.i, me.j, k)),
                              flag(grid.inner_j(me.i, me.j + 1, k)),
                              geometry.sweep,
-                             0};
-    Residual<Real> edge = pitchwise_edge_flux<Dim, Turning, Plain>(
+                             geometry.mixing[1],
+                             geometry.edge[0]};
+    Residual<Real> edge = pitchwise_edge_flux<Dim, Turning, Plain, Viscid>(
         step, me.column + k * grid.plane(), me.j, me.near(slot, 0, -1), node, me.near(slot, 0, 1),
         me.near(slot, 0, me.two_rows), along_j);
     me.pass(k, {row - edge.net, edge.weight}, pitch);
@@ -144,10 +148,11 @@ struct FusedKernel {
     own.weight += edge.weight;
 
     if (me.row_writes) {
-      const Edge<Real> along_i{
-          geometry.face[0], geometry.edge[0], has_before, flag(me.i < grid.ni - 2), 0, 0};
-      edge = edge_flux<false, false, Plain>(step.gas, step.dissipation, me.near(slot, -1, 0), node,
-                                            me.near(slot, 1, 0), me.near(slot, me.two_lanes, 0), along_i);
+      const Edge<Real> along_i{geometry.face[0],  geometry.edge[0], has_before, flag(me.i < grid.ni - 2), 0,
+                               geometry.mixing[0]};
+      edge = edge_flux < false, Viscid ? Diffusing::along : Diffusing::none,
+      Plain > (step.gas, step.dissipation, me.near(slot, -1, 0), node, me.near(slot, 1, 0),
+               me.near(slot, me.two_lanes, 0), along_i);
       own.net = own.net + edge.net - has_before * from_lane<true>(edge.net);
       own.weight += edge.weight + has_before * from_lane_before(edge.weight);
     }
@@ -161,8 +166,9 @@ struct FusedKernel {
       sum = {sum.net + passed.net, sum.weight + passed.weight};
     }
     if (me.j < step.grid.nj - 1) sum.net = sum.net - me.from_row_after(k);
-    finish_node<Dim, Turning, Plain>(step, me.column + k * step.grid.plane(), state, me.near(slot, 0, 0),
-                                     previous, sum, step.grid.deferred(me.i, me.j, k));
+    finish_node<Dim, Turning, Plain, Viscid>(step, me.column + k * step.grid.plane(), state,
+                                             me.near(slot, 0, 0), previous, sum,
+                                             step.grid.deferred(me.i, me.j, k));
   }
 
   /// The next plane's history is wanted just after a barrier, when no warp has other work. Double precision
@@ -215,10 +221,11 @@ struct FusedKernel {
         ring_arriving = fetch(me.ring_column, k + 3);
       }
 
-      const Edge<Real> along_k{span_area, geometry.edge[2], flag(k > 0), flag(k < grid.nk - 2),
-                               0,         geometry.mixing};
-      const Residual<Real> edge = edge_flux<false, true, Plain>(
-          step.gas, step.dissipation, before, me.near(low, 0, 0), me.near(high, 0, 0), after, along_k);
+      const Edge<Real> along_k{span_area, geometry.edge[2],   flag(k > 0),     flag(k < grid.nk - 2),
+                               0,         geometry.mixing[2], geometry.edge[0]};
+      const Residual<Real> edge = edge_flux < false, Viscid ? Diffusing::across : Diffusing::span,
+                           Plain > (step.gas, step.dissipation, before, me.near(low, 0, 0),
+                                    me.near(high, 0, 0), after, along_k);
       Residual<Real> own{edge.net - edge_below.net, edge.weight + edge_below.weight};
       edge_below = edge;
 

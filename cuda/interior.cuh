@@ -12,10 +12,10 @@
 // Which kernels make up the interior pass, and in what tiles.
 namespace bladerow::cuda {
 
-template <class Real, int Dim, bool Turning, bool Plain>
+template <class Real, int Dim, bool Turning, bool Viscid, bool Plain>
 void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const Step<Real>& step,
                          PlaneRun run) {
-  using Kernel = FusedKernel<Real, Dim, Turning, Plain>;
+  using Kernel = FusedKernel<Real, Dim, Turning, Viscid, Plain>;
   const Grid<Real>& grid = step.grid;
   int most_rows = Kernel::most_rows;
   while (Kernel::shared_bytes(most_rows) > queue.shared_bytes) --most_rows;
@@ -27,31 +27,35 @@ void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const S
            kernel);
   };
   // In single precision, prefetching repays its instructions only on a mesh far larger than the cache.
-  using Prefetching = FusedKernel<Real, Dim, Turning, Plain, Plain>;
+  using Prefetching = FusedKernel<Real, Dim, Turning, Viscid, Plain, Plain>;
   if constexpr (sizeof(Real) == 4) {
     if (tiling.uncut == 0) return start(Kernel{step, tiling});
   }
   start(Prefetching{step, tiling});
 }
 
-template <class Real, int Dim>
+template <class Real, int Dim, bool Viscid>
 void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, PlaneRun run) {
   const bool turning = step.grid.sweep != nullptr || step.grid.sine != 0;
   // Where time is short a kernel is compiled without what it does not need.
   if constexpr (Dim == 3) {
     if (step.plain()) {
-      return turning ? launch_fused_kernel<Real, 3, true, true>(queue, choice, step, run)
-                     : launch_fused_kernel<Real, 3, false, true>(queue, choice, step, run);
+      return turning ? launch_fused_kernel<Real, 3, true, Viscid, true>(queue, choice, step, run)
+                     : launch_fused_kernel<Real, 3, false, Viscid, true>(queue, choice, step, run);
     }
   }
-  return turning ? launch_fused_kernel<Real, Dim, true, false>(queue, choice, step, run)
-                 : launch_fused_kernel<Real, Dim, false, false>(queue, choice, step, run);
+  return turning ? launch_fused_kernel<Real, Dim, true, Viscid, false>(queue, choice, step, run)
+                 : launch_fused_kernel<Real, Dim, false, Viscid, false>(queue, choice, step, run);
 }
 
 template <class Real>
 void launch_fused(const Queue& queue, const KernelChoice& choice, const Step<Real>& step, PlaneRun run) {
-  return step.grid.nk > 1 ? launch_fused<Real, 3>(queue, choice, step, run)
-                          : launch_fused<Real, 2>(queue, choice, step, run);
+  if (step.diffusion.data != nullptr) {
+    return step.grid.nk > 1 ? launch_fused<Real, 3, true>(queue, choice, step, run)
+                            : launch_fused<Real, 2, true>(queue, choice, step, run);
+  }
+  return step.grid.nk > 1 ? launch_fused<Real, 3, false>(queue, choice, step, run)
+                          : launch_fused<Real, 2, false>(queue, choice, step, run);
 }
 
 template <class Stencil>

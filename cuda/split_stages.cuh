@@ -125,8 +125,9 @@ struct SmoothingStage {
     if constexpr (Axis == 1) {
       return pitchwise_edge_flux<Dim, true>(step, at, j, along(-1), along(0), along(1), along(2), geometry);
     } else {
-      return edge_flux<false, Axis == 2>(step.gas, step.dissipation, along(-1), along(0), along(1), along(2),
-                                         geometry);
+      return edge_flux < false, Axis == 2 ? Diffusing::span
+                                          : Diffusing::none > (step.gas, step.dissipation, along(-1),
+                                                               along(0), along(1), along(2), geometry);
     }
   }
 };

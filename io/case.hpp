@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <string>
@@ -11,9 +13,19 @@
 // A case as plain data, with every file that it names already read. SI units throughout, angles in radians.
 namespace bladerow {
 
+enum class Flow { euler, laminar, turbulent, transitional };
+
+/// Every gas's viscosity changes with temperature as air's does, by Sutherland's law.
+inline constexpr double sutherland_constant = 110.4;
+inline double air_viscosity(double temperature) {
+  return 1.458e-6 * temperature * std::sqrt(temperature) / (temperature + sutherland_constant);
+}
+
 struct GasInput {
   double gamma = 1.4;
   double gas_constant = 287.05;
+  std::optional<double> viscosity;  ///< at the inlet's total temperature; air's if absent
+  double prandtl = 0.72;
 };
 
 /// Neither a span nor annulus lines: a 2D cascade.
@@ -21,6 +33,8 @@ struct PassageInput {
   std::optional<double> span;
   std::vector<Vec2> hub;  ///< x, r with x rising; a single point is a constant radius
   std::vector<Vec2> casing;
+  std::array<bool, 2> slip{};  ///< whether the hub and the casing are free of friction in viscous flow
+  double avdr = 1;             ///< in 2D: the stream tube's thickness at the leading over the trailing edge
 
   bool annular() const { return !hub.empty(); }
 };
@@ -41,6 +55,13 @@ struct MeasuredSeries {
   std::vector<MeasuredPoint> points;
 };
 
+/// How the hub or the casing moves beside one row. It stands still outside `from` to `to`, which are x.
+struct EndwallInput {
+  std::optional<double> speed;  ///< as RowInput::speed; if absent the row's, but for a casing over a tip gap
+  std::optional<double> from;
+  std::optional<double> to;
+};
+
 struct RowInput {
   std::string name;
   BladeInput blade;
@@ -54,6 +75,9 @@ struct RowInput {
   double axial_offset = 0;
   Shape nodes;  ///< the row's own, or else the mesh's
   std::vector<MeasuredSeries> measured;
+  std::array<EndwallInput, 2> endwalls;  ///< the hub, then the casing
+  /// Where the upper and the lower side are tripped, in axial chords; left to the model if absent.
+  std::array<std::optional<double>, 2> transition;
 };
 
 /// Spanwise variation at the inlet. `span` rises from 0 to 1; any other column is as long, or empty.
@@ -73,18 +97,22 @@ struct InletInput {
   std::optional<double> tangential_velocity;  ///< takes the place of flow_angle
   std::optional<double> mach;                 ///< only for an inflow whose axial part is supersonic
   InletProfile profile;
+  double turbulence_intensity = 0.01;
 };
 
 struct OutletInput {
-  enum class Kind { isentropic_mach, static_pressure, mass_flow };
+  /// `inlet_mach` is the case's subsonic inlet.mach, which the outlet's pressure is moved to give.
+  enum class Kind { isentropic_mach, static_pressure, mass_flow, inlet_mach };
   Kind kind = Kind::static_pressure;
   double value = 0;
+  std::vector<Vec2> profile;  ///< span, and the static pressure there over the hub's; empty for equilibrium
 };
 
 /// Lengths ahead of the first row and behind the last, in axial chords.
 struct MeshInput {
   double upstream = 1;
   double downstream = 1;
+  std::optional<double> y_plus;  ///< aimed at for the first node off a wall
 };
 
 enum class Scheme { accurate, classic };
@@ -106,12 +134,20 @@ struct IsosurfaceInput {
   std::optional<double> level;  ///< SI; chosen to suit the flow if absent
 };
 
+/// A surface of constant x, or of constant r, on which the flow is reported.
+struct TraverseInput {
+  std::string name;
+  bool radial = false;
+  double position = 0;
+};
+
 struct OutputInput {
   bool fields = true;
   bool report = true;
   double checkpoint_seconds = 300;           ///< 0 for none
   std::vector<Vec3> streamline_seeds;        ///< Cartesian; empty for the default seeds
   std::vector<IsosurfaceInput> isosurfaces;  ///< empty for the default surface
+  std::vector<TraverseInput> traverses;
 };
 
 struct Case {
@@ -124,11 +160,15 @@ struct Case {
   MeshInput mesh;
   SolverInput solver;
   OutputInput output;
+  Flow flow = Flow::euler;
+  std::optional<double> reynolds;  ///< sets the viscosity
 
   std::string resolved_text;                  ///< YAML that gives this same case with no other file
   std::string display_text;                   ///< the same to be read by people, with long tables left out
   std::vector<std::string> warnings;          ///< likely slips that are not errors
   std::map<std::string, std::string> places;  ///< dotted key to "file:line", or to "--set"
+
+  bool viscous() const { return flow != Flow::euler; }
 
   /// "file:line: key", to start a message about a dotted key such as "rows.0.pitch". A key that the case
   /// leaves out has the place of its nearest parent.

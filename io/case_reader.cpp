@@ -131,12 +131,14 @@ Case parse_case(const std::string& text, const std::filesystem::path& file,
   const Section top({reading, root, ""}, keys::top());
   top.whole("format");
   reading.result.name = top.text("name").value_or("");
+  read_flow_kind(top);
   read_geometry(top);
   read_flow(top);
   read_solver(top.section("solver", keys::solver()));
   read_output(top.section("output", keys::output()));
   check_sizes(reading);
   check_operating_point(reading);
+  check_viscous(reading);
   if (!reading.faults.empty()) throw_faults(reading.faults);
   check_angles(reading);
 

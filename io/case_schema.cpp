@@ -71,12 +71,16 @@ Json map_schema(const Keys& keys, bool may_be_empty = false) {
 Json definitions() {
   const Json text = {{"type", "string"}};
   const Json length = {{"type", Json::array({"number", "string"})}};
+  const Json endwall = {{"enum", Json::array({"hub", "casing"})}};
   Json outlet = map_schema(keys::outlet());
   outlet["minProperties"] = outlet["maxProperties"] = 1;
   return {{"gas", map_schema(keys::gas(), true)},
           {"passage", map_schema(keys::passage(), true)},
           {"annulus_line", any_of({length, reference("pairs"), map_schema(keys::annulus_line())})},
           {"rows", list_of(map_schema(keys::row()), 1, limits::rows)},
+          {"slip", any_of({endwall, list_of(endwall, 0, 2)})},
+          {"endwall", map_schema(keys::endwall())},
+          {"transition", map_schema(keys::transition())},
           {"profile", any_of({text, map_schema(keys::outline()), map_schema(keys::design())})},
           {"sections",
            any_of({text, map_schema(keys::sections()), list_of(map_schema(keys::stacked_design()), 2)})},

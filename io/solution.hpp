@@ -13,6 +13,19 @@ namespace bladerow {
 /// Density, Cartesian absolute momentum (x, y, z) and total energy per volume at a block's nodes, in SI.
 using BlockFlow = std::array<std::vector<double>, 5>;
 
+/// Further numbers at a block's nodes, in SI, under their names in CGNS.
+using NodeArrays = std::map<std::string, std::vector<double>>;
+
+/// Those of viscous flow. Laminar flow has no eddy viscosity and no turbulence variable.
+namespace viscous_array {
+inline constexpr const char* turbulence = "TurbulentSANuTilde";
+inline constexpr const char* eddy_viscosity = "ViscosityEddy";
+/// The stress of the gas on a wall; 0 elsewhere. Where a blade meets an endwall it is the blade's.
+inline constexpr std::array<const char*, 3> wall_stress = {"SkinFrictionX", "SkinFrictionY", "SkinFrictionZ"};
+inline constexpr const char* y_plus = "YPlus";  ///< of the first node off the wall, likewise
+inline constexpr int count = 6;
+}  // namespace viscous_array
+
 enum class Status { converged, completed, not_converged, choked, diverged, interrupted };
 
 /// A row of history.csv, in its units: the angle is in degrees. A figure that does not apply is NaN.
@@ -62,6 +75,7 @@ struct Solution {
   std::vector<BlockFlow> flow;  ///< one for each block
   RunRecord record;
   RestartData restart;
+  std::vector<NodeArrays> extra;  ///< one for each block, or none in inviscid flow
 };
 
 }  // namespace bladerow

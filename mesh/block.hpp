@@ -49,6 +49,18 @@ struct SectionFacts {
   double exit_metal_angle = 0;
 };
 
+/// The thickness of a 2D cascade's stream tube, in m. It changes linearly from 1 at x = `from` to `last` at
+/// `to`.
+struct StreamTube {
+  double from = 0;
+  double to = 1;
+  double last = 1;
+
+  double depth(double x) const {
+    return x <= from ? 1 : x >= to ? last : 1 + (last - 1) * (x - from) / (to - from);
+  }
+};
+
 /// One passage of one row, as a sheared H-mesh. Face j = 0 is a blade's upper side (greater y or theta) and
 /// face j = nj - 1 the next blade's lower side. Along j only y or theta changes: x, and z or r, stay fixed.
 ///
@@ -62,6 +74,7 @@ struct Block {
   double pitch = 0;                    ///< m in a linear cascade, rad in an annulus
   double speed = 0;                    ///< of the row's frame: m/s towards +y, or rad/s towards +theta
   std::vector<SectionFacts> sections;  ///< one for each k; empty with no blade
+  StreamTube tube;
 
   const Vec3& at(int i, int j, int k) const { return points[shape.index(i, j, k)]; }
   Vec3& at(int i, int j, int k) { return points[shape.index(i, j, k)]; }

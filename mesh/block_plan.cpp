@@ -13,7 +13,7 @@ double fading(double share) {
 
 Vec3 BlockPlan::point(int i, int j, int k) const {
   const PitchLine& at = line(i, k);
-  const double share = pitch_fractions[j];
+  const double share = pitch_fractions[pitch_fractions.size() > 1 ? i : 0][j];
   const double pitchwise = (1 - share) * at.first + share * at.last - fading(1 - share) * at.first_kink -
                            fading(share) * at.last_kink;
   return path.cartesian(at.x, pitchwise, at.height);

@@ -15,12 +15,13 @@ struct PitchLine {
   double last_kink = 0;
 };
 
-/// All that fixes a block's points, in memory that does not grow with nj. Any slab can be filled from it.
+/// All that fixes a block's points, in the memory of a few of its planes. Any slab can be filled from it.
 struct BlockPlan {
   Block frame;  ///< the whole block, but for its points
   FlowPath path;
-  std::vector<PitchLine> lines;         ///< at k * ni + i
-  std::vector<double> pitch_fractions;  ///< one for each j
+  std::vector<PitchLine> lines;  ///< at k * ni + i
+  /// For each j: one list for each i, or one for them all.
+  std::vector<std::vector<double>> pitch_fractions;
 
   const PitchLine& line(int i, int k) const {
     return lines[static_cast<std::size_t>(k) * frame.shape.ni + i];

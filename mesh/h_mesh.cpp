@@ -7,6 +7,7 @@
 #include "mesh/errors.hpp"
 #include "mesh/loft.hpp"
 #include "mesh/spacing.hpp"
+#include "mesh/wall_spacing.hpp"
 
 namespace bladerow {
 namespace {
@@ -23,10 +24,22 @@ struct Surfaces {
   int tip = 0;
 };
 
-Surfaces spanwise_surfaces(int nk, double gap, double span) {
+/// Across `length`, from a first and a last cell of these sizes. A size of 0 leaves that end's cells large.
+std::vector<double> across_layers(int cells, double length, double first, double last) {
+  if (first == 0 && last == 0) return clustered(cells, endwall_cell, endwall_cell);
+  const auto part = [&](double size) {
+    return size == 0 ? 3.0 / cells : std::min(size / length, 1.0 / cells);
+  };
+  return stretched(cells, part(first), part(last));
+}
+
+Surfaces spanwise_surfaces(const RowLayout& layout, double gap, double span) {
+  const int nk = layout.nodes.nk;
   if (nk == 1) return {{0.5}, {0}, 1};
   const int cells = nk - 1;
-  if (gap <= 0) return {clustered(cells, endwall_cell, endwall_cell), std::vector<double>(nk), nk};
+  const double hub_cell = layout.endwall_friction[0] ? layout.wall_cell : 0;
+  const double casing_cell = layout.endwall_friction[1] ? layout.wall_cell : 0;
+  if (gap <= 0) return {across_layers(cells, span, hub_cell, casing_cell), std::vector<double>(nk), nk};
   if (gap > 0.5 * span || nk < 4) {
     throw InputError(
         fmt::format("a tip gap of {:.4g} m needs at least 4 spanwise nodes and a span of twice "
@@ -34,15 +47,23 @@ Surfaces spanwise_surfaces(int nk, double gap, double span) {
                     gap, nk, span));
   }
   // An even count in the gap lets multigrid keep the tip.
-  const double wanted = cells * std::max(0.05, std::min(gap / span / endwall_cell, 0.1 + gap / span));
+  const bool viscous = layout.wall_cell > 0;
+  const double wanted =
+      cells * std::max(viscous ? 0.13 : 0.05, std::min(gap / span / endwall_cell, 0.1 + gap / span));
   const int in_gap = cells < 12 ? 1 : 2 * std::max(1, static_cast<int>(std::lround(wanted / 2)));
   const int tip = cells - in_gap;
   const double tip_cell = gap / in_gap / ((span - gap) / tip);
-  Surfaces surfaces{clustered(tip, endwall_cell, std::clamp(tip_cell, 0.02, 1.0)), {}, tip};
+  // Finer cells under the tip would let the leakage jet roll up unsteadily.
+  Surfaces surfaces{viscous ? across_layers(tip, span - gap, hub_cell, 3 * gap / in_gap)
+                            : clustered(tip, endwall_cell, std::clamp(tip_cell, 0.02, 1.0)),
+                    {},
+                    tip};
   for (const double fraction : surfaces.fractions) surfaces.drops.push_back(fraction * gap);
+  const std::vector<double> depths =
+      casing_cell > 0 ? across_layers(in_gap, gap, casing_cell, gap) : std::vector<double>();
   for (int n = in_gap; n-- > 0;) {
     surfaces.fractions.push_back(1);
-    surfaces.drops.push_back(gap * n / in_gap);
+    surfaces.drops.push_back(depths.empty() ? gap * n / in_gap : gap * depths[n]);
   }
   return surfaces;
 }
@@ -112,8 +133,9 @@ void find_kinks(BlockPlan& plan, int k) {
 void plan_empty(BlockPlan& plan, const RowLayout& layout) {
   const auto [ni, nj, nk] = layout.nodes;
   plan.frame.blade = {0, 0, nk};
-  plan.pitch_fractions = clustered(nj - 1, 1, 1);
-  const Surfaces surfaces = spanwise_surfaces(nk, 0, 0);
+  plan.pitch_fractions = {clustered(nj - 1, 1, 1)};
+  const Surfaces surfaces =
+      spanwise_surfaces(layout, 0, plan.path.span((layout.inlet_x + layout.outlet_x) / 2));
   for (int k = 0; k < nk; ++k) {
     for (int i = 0; i < ni; ++i) {
       const double x = std::lerp(layout.inlet_x, layout.outlet_x, static_cast<double>(i) / (ni - 1));
@@ -122,11 +144,11 @@ void plan_empty(BlockPlan& plan, const RowLayout& layout) {
   }
 }
 
-void plan_blade(BlockPlan& plan, const BladeStack& stack, const Surfaces& surfaces) {
+void plan_blade(BlockPlan& plan, const BladeStack& stack, const Surfaces& surfaces, bool viscous) {
   const BladeRange& blade = plan.frame.blade;
   const double pitch = plan.frame.pitch;
-  const std::vector<double> fractions =
-      chord_fractions(blade.trailing - blade.leading, stack.sections[stack.sections.size() / 2].section);
+  const std::vector<double> fractions = chord_fractions(
+      blade.trailing - blade.leading, stack.sections[stack.sections.size() / 2].section, viscous);
   for (int i = blade.leading; i <= blade.trailing; ++i) {
     const LoftLine loft(stack, plan.path, fractions[i - blade.leading]);
     for (int k = 0; k < plan.frame.shape.nk; ++k) {
@@ -202,10 +224,9 @@ BlockPlan plan_h_mesh(const BladeStack& given, const BladeStack& meshed, const F
   const double span = path.span(leading_x + chord / 2);
   const Stretches cells =
       share_cells(ni - 1, (leading_x - layout.inlet_x) / chord, (layout.outlet_x - trailing_x) / chord);
-  const Surfaces surfaces = spanwise_surfaces(nk, layout.tip_gap, span);
+  const Surfaces surfaces = spanwise_surfaces(layout, layout.tip_gap, span);
   const BladeRange blade = plan.frame.blade = {cells.ahead, cells.ahead + cells.along, surfaces.tip};
-  plan.pitch_fractions = clustered(nj - 1, blade_wall_cell, blade_wall_cell);
-  plan_blade(plan, meshed, surfaces);
+  plan_blade(plan, meshed, surfaces, layout.wall_cell > 0);
   if (blade.tip < nk) pinch_tip(plan, layout.tip_gap);
 
   std::vector<double> span_fractions(nk);
@@ -218,6 +239,10 @@ BlockPlan plan_h_mesh(const BladeStack& given, const BladeStack& meshed, const F
     find_kinks(plan, k);
     span_fractions[k] = surfaces.fractions[k] - (span > 0 ? surfaces.drops[k] / span : 0);
   }
+  plan.pitch_fractions =
+      layout.wall_cell > 0
+          ? wall_fractions(plan, layout.wall_cell)
+          : std::vector<std::vector<double>>{clustered(nj - 1, blade_wall_cell, blade_wall_cell)};
   plan.frame.sections = loft_facts(given, path, layout.pitch, span_fractions);
   return plan;
 }

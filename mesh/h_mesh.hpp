@@ -15,6 +15,8 @@ struct RowLayout {
   double tip_gap = 0;
   double inlet_x = 0;
   double outlet_x = 0;
+  double wall_cell = 0;  ///< the first node's height above a wall with friction; 0 if inviscid
+  std::array<bool, 2> endwall_friction{};  ///< of the hub and the casing
 };
 
 /// Plans the sheared H-mesh of one passage between two planes of constant x. `meshed` is `given` with any

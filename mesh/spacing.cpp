@@ -73,7 +73,7 @@ std::vector<double> growing(int cells, double neighbour, double length) {
   return accumulate_cells(cells, length, [&](double u) { return std::exp(growth * shape(u)); });
 }
 
-std::vector<double> chord_fractions(int cells, const Section& section) {
+std::vector<double> chord_fractions(int cells, const Section& section, bool viscous) {
   constexpr int samples = 2000;
   const auto middle = [&](double fraction) {
     const double x = section.leading_x() + fraction * section.axial_chord();
@@ -84,8 +84,16 @@ std::vector<double> chord_fractions(int cells, const Section& section) {
     slopes.push_back({(n + 0.5) / 4, 4 * (middle((n + 1) / 4.0) - middle(n / 4.0))});
   const Spline slope(std::move(slopes));
   // Near an edge the cells grow in proportion to their distance from a point just outside it.
+  // Round a blunt nose they also follow its arc, or the first would be far longer than the second.
+  constexpr double probe = 0.002;
+  const double x = section.leading_x() + probe * section.axial_chord();
+  const double width = (ordinate(section.upper, x) - ordinate(section.lower, x)) / section.axial_chord();
+  const double radius = width * width / (8 * probe);
+  const double round = viscous ? 0.048 * radius / (radius + 0.001) : 0;
+  const double tail = viscous ? 0.04 : 0.08;
   const auto density = [&](double f) {
-    return std::pow(std::hypot(1.0, slope(f)), 0.75) * (1 + 0.06 / (f + 0.012) + 0.08 / (1.012 - f));
+    return std::pow(std::hypot(1.0, slope(f)), 0.75) * (1 + 0.06 / (f + 0.012) + tail / (1.012 - f)) +
+           round * std::sqrt(radius / f) / (f + radius);
   };
   Polyline counted = {{0, 0}};  // fraction against the cells so far
   for (int n = 1; n <= samples; ++n) {

@@ -25,6 +25,6 @@ std::vector<double> clustered(int cells, double first, double last);
 std::vector<double> growing(int cells, double neighbour, double length);
 
 /// Fractions of a section's axial chord, close at both edges and where the sides are steep.
-std::vector<double> chord_fractions(int cells, const Section& section);
+std::vector<double> chord_fractions(int cells, const Section& section, bool viscous);
 
 }  // namespace bladerow

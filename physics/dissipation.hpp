@@ -16,10 +16,16 @@ struct Dissipation {
   Real least_acoustic = 0;   ///< the same for the slower acoustic wave
   Real floor_rise = 0;       ///< of both, per unit of the second-order coefficient that is sensed
   Real stiffness = 0;        ///< the time step is cut by 1 + this times the second-order coefficient
-  Real recoil = 0;           ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
+  /// In viscous flow `least_convected` would swamp a boundary layer. Across a thin cell it falls to the first
+  /// of these, plus the second times the cell's thickness over its length.
+  Real least_across = 0;
+  Real thinning = 0;
+  Real recoil = 0;  ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
 
-  /// Whether it needs none of the terms that only coarse meshes and a gentle start use.
-  bool plain() const { return shear == 0 && least_second == 0 && floor_rise == 0 && recoil == 0; }
+  /// Whether it needs none of the terms that only coarse meshes and a gentle start use, in this kind of flow.
+  bool plain(bool viscous) const {
+    return least_second == 0 && recoil == 0 && (viscous || (shear == 0 && floor_rise == 0));
+  }
 
   friend bool operator==(const Dissipation&, const Dissipation&) = default;
 };
@@ -49,16 +55,21 @@ struct Edge {
   T area;           ///< of the surface between the two nodes' volumes
   T inner_a;        ///< 1, or 0 where the mesh ends at a, so that the node before it is extrapolated
   T inner_b;
-  T sweep;   ///< of `face`, for a pitchwise edge of a moving row
-  T mixing;  ///< eddy viscosity over length, for a spanwise edge
+  T sweep;         ///< of `face`, for a pitchwise edge of a moving row
+  T mixing;        ///< for Diffusing::span, eddy viscosity over length; in viscous flow, Viscous::diffusion
+  T streamwise{};  ///< for Diffusing::across, the `area` of the streamwise edge that leaves a
 };
+
+/// What an edge passes besides its smoothing. The last two are viscous flow's, along and across the stream.
+enum class Diffusing { none, span, along, across };
 
 /// The flux from b into a. `before` and `after` are the next nodes along the line. `Plain` promises
 /// Dissipation::plain().
-template <bool Moving, bool Mixing, bool Plain = false, class T, class Real>
+template <bool Moving, Diffusing Kind, bool Plain = false, class T, class Real>
 BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Real>& rule,
                                       const Node<T>& before, const Node<T>& a, const Node<T>& b,
                                       const Node<T>& after, const Edge<T>& edge) {
+  constexpr bool viscous = Kind == Diffusing::along || Kind == Diffusing::across;
   const T of_a = T(2) * edge.inner_a + edge.inner_b;
   const T of_b = T(2) * edge.inner_b + edge.inner_a;
   const auto third = [&](const auto& w, const auto& x, const auto& y, const auto& z) BLADEROW_LAMBDA {
@@ -79,7 +90,12 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
 
   // The differences that are damped: second * (first difference) - fourth * (third difference).
   T reading = T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) - T(rule.threshold);
-  if constexpr (!Plain) reading = reading + T(rule.shear) * dot(rough_velocity, rough_velocity);
+  // A thin cell lies in a boundary layer, across which the velocity is meant to change sharply.
+  T stoutness(1);
+  if constexpr (Kind == Diffusing::across)
+    stoutness = smaller(edge.streamwise * inverse(edge.area + T(1e-30F)), T(1));
+  if constexpr (!Plain || viscous)
+    reading = reading + T(rule.shear) * stoutness * dot(rough_velocity, rough_velocity);
   const T sensed = smaller(larger(reading, T(0)), T(most_second_order));
   const T second = Plain ? sensed : larger(sensed, T(rule.least_second));
   const T fourth = larger(T(rule.fourth) - second, T(0));
@@ -96,15 +112,18 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
   // Each wave is damped in proportion to its own speed. For the acoustic pair, |M| = slope M + offset.
   const Waves<T> waves = acoustic_waves(gas, through, sound_squared);
   const T fastest = magnitude(waves.drift) + waves.spread;
-  const auto floor_at = [&](Real part) BLADEROW_LAMBDA {
-    return (Plain ? T(part) : smaller(T(part) + T(rule.floor_rise) * sensed, T(1))) * fastest;
+  const auto floor_at = [&](T part) BLADEROW_LAMBDA {
+    return (Plain && !viscous ? part : smaller(part + T(rule.floor_rise) * sensed, T(1))) * fastest;
   };
-  const T least = floor_at(rule.least_acoustic);
+  const T least = floor_at(T(rule.least_acoustic));
+  T least_convected(rule.least_convected);
+  if constexpr (Kind == Diffusing::across)
+    least_convected = smaller(T(rule.least_across) + T(rule.thinning) * stoutness, least_convected);
   const T forward = larger(magnitude(waves.drift + waves.spread), least);
   const T backward = larger(magnitude(waves.drift - waves.spread), least);
   const T slope = T(0.5F) * (forward - backward) * inverse(waves.spread);
   const T offset = T(0.5F) * (forward + backward) - slope * waves.drift;
-  const T convected = larger(magnitude(through), floor_at(rule.least_convected));
+  const T convected = larger(magnitude(through), floor_at(least_convected));
 
   const T d_heat = density * (d_enthalpy - dot(velocity, d_velocity)) - d_pressure;  // rho T ds
   const T mass = edge.area * (slope * density * d_through +
@@ -119,7 +138,11 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
       {mass, mass * velocity + drag * d_velocity + push * edge.face, mass * enthalpy + drag * d_enthalpy},
       edge.area * fastest * (T(1) + T(rule.stiffness) * second)};
   if constexpr (Moving) flux.net.energy = flux.net.energy + push * edge.sweep;
-  if constexpr (Mixing) {
+  if constexpr (viscous) {
+    flux.net.momentum = flux.net.momentum + edge.mixing * shear;
+    flux.net.energy = flux.net.energy + edge.mixing * heating;
+    flux.weight = flux.weight + T(diffusion_weight) * edge.mixing * inverse(density);
+  } else if constexpr (Kind == Diffusing::span) {
     const T diffusion = edge.area * edge.mixing;
     flux.net.momentum = flux.net.momentum + (density * diffusion) * shear;
     flux.net.energy = flux.net.energy + (density * diffusion) * heating;

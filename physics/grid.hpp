@@ -89,7 +89,8 @@ struct Grid : Layout {
 
   /// For each axis, the area vector of the face whose lowest corner is the node, and then Edge::area of the
   /// edge that leaves it. A face that does not exist repeats the last one, for a direction; such an edge has
-  /// no area.
+  /// no area. In 2D the ninth number is instead the axial part of the node's share of the stream tube's
+  /// sides.
   Interleaved<Real, 12> areas;
   Real* volume = nullptr;  ///< of each node, only if the frame spins
   // The same at every j, so indexed by k * row + i.

@@ -94,7 +94,32 @@ BLADEROW_INLINE T choose(bool first, T a, T b) {
   return first ? a : b;
 }
 
+template <std::floating_point T>
+BLADEROW_INLINE T exponential(T a) {
+  return std::exp(a);
+}
+
+template <std::floating_point T>
+BLADEROW_INLINE bool positive(T a) {
+  return a > 0;
+}
+
 BLADEROW_INLINE bool any_lane(bool flag) { return flag; }
+
+template <class T>
+inline constexpr int lanes_of = T::lanes;
+template <std::floating_point T>
+inline constexpr int lanes_of<T> = 1;
+
+/// `first`, and one more in each further lane.
+template <class T>
+BLADEROW_INLINE T lane_indices(int first) {
+  T indices(first);
+  if constexpr (lanes_of < T >> 1) {
+    for (int n = 0; n < T::lanes; ++n) indices.value[n] = first + n;
+  }
+  return indices;
+}
 
 template <class T, class Real>
 BLADEROW_INLINE T load_lanes(const Real* from) {

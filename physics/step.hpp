@@ -28,6 +28,8 @@ struct Step {
   Field<Real> to;
   Field<Real> history;
   Field<Real> forcing;
+  Interleaved<Real, 4> diffusion;  ///< as in Viscous; none in inviscid flow
+  Interleaved<Real, 4> source;     ///< likewise, but on a coarse mesh the forcing stands in for it
   Real* pace = nullptr;
   bool scree = true;         ///< whether the history holds the last step's change
   bool change_only = false;  ///< leave the change in `to`, for the classic scheme to limit and apply
@@ -36,7 +38,8 @@ struct Step {
 
   /// Whether this is an ordinary step of the accurate scheme on the finest mesh.
   bool plain() const {
-    return !change_only && forced == Forcing::none && keep == Keep::change && dissipation.plain();
+    return !change_only && forced == Forcing::none && keep == Keep::change &&
+           dissipation.plain(diffusion.data != nullptr);
   }
   BLADEROW_INLINE Real recoil(int index) const {
     return index == 0 ? -dissipation.recoil : dissipation.recoil;
@@ -73,8 +76,22 @@ BLADEROW_INLINE Conserved<T> previous_change(const Step<Real>& step, int at) {
   return step.scree ? step.history.template load<Dim, T>(at) : Conserved<T>{};
 }
 
+/// Adds a wall's drag and the sources of viscous flow, and returns what the drag adds to the node's pace.
+template <int Dim, bool Plain, class T, class Real>
+BLADEROW_INLINE T add_viscous_sources(const Step<Real>& step, int at, const Node<T>& node,
+                                      Conserved<T>& net) {
+  const T drag = step.diffusion.template number<T>(at, 3);
+  net.momentum = net.momentum - drag * node.velocity;
+  net.energy = net.energy - T(0.5F) * drag * dot(node.velocity, node.velocity);
+  if (Plain || step.forced == Forcing::none) {
+    net.momentum = net.momentum + step.source.template vector<Dim, T>(at, 0);
+    net.energy = net.energy + step.source.template number<T>(at, 3);
+  }
+  return T(2) * drag * inverse(node.density);
+}
+
 /// The end of the interior pass at one node, whose fluxes add up to `sum`. `Plain` promises Step::plain().
-template <int Dim, bool Moving, bool Plain = false, class T, class Real, class Mask>
+template <int Dim, bool Moving, bool Plain = false, bool Viscid = false, class T, class Real, class Mask>
 BLADEROW_INLINE void finish_node(const Step<Real>& step, int at, const Conserved<T>& state,
                                  const Node<T>& node, const Conserved<T>& previous, Residual<T> sum,
                                  Mask deferred) {
@@ -84,12 +101,16 @@ BLADEROW_INLINE void finish_node(const Step<Real>& step, int at, const Conserved
     sum.net.momentum.y = sum.net.momentum.y + turning * state.momentum.z;
     sum.net.momentum.z = sum.net.momentum.z - turning * state.momentum.y;
   }
+  // The push of a stream tube's sloping sides.
+  if constexpr (Dim == 2)
+    sum.net.momentum.x = sum.net.momentum.x + node.pressure * step.grid.areas.template number<T>(at, 8);
+  T pace = pace_of(sum);
+  if constexpr (Viscid) pace = pace + add_viscous_sources<Dim, Plain>(step, at, node, sum.net);
   if (!Plain && step.forced != Forcing::none) {
     const Conserved<T> forcing = step.forcing.template load<Dim, T>(at);
     if (step.forced == Forcing::set) step.forcing.template store<Dim>(at, forcing - sum.net);
     sum.net = step.forced == Forcing::set ? forcing : sum.net + forcing;
   }
-  const T pace = pace_of(sum);
   const Conserved<T> change = local_change(step, node, sum.net, pace);
   const Conserved<T> next = advanced<Plain>(step, state, change, previous);
   const Conserved<T> kept = choose(Plain || step.keep == Keep::change, change, sum.net);

@@ -68,6 +68,59 @@ struct Restrict {
   }
 };
 
+/// Gives a coarse node its Viscous::diffusion. The fine edges along a coarse one act in series.
+template <class Real>
+struct RestrictDiffusion {
+  Transfer map;
+  Interleaved<Real, 12> fine_areas;
+  Interleaved<Real, 12> areas;
+  Interleaved<Real, 4> fine;
+  Interleaved<Real, 4> coarse;
+
+  BLADEROW_INLINE void operator()(int i, int j, int k) const {
+    const int at = map.coarse.at(i, j, k);
+    const int centre = map.fine.at(map.axis[0].fine[i], map.axis[1].fine[j], map.axis[2].fine[k]);
+    const auto along = [&](int axis, int index, int stride) BLADEROW_LAMBDA {
+      const Real area = areas(at, 4 * axis + 3);
+      if (area == 0) return;
+      const int second = map.axis[axis].template share<Real>(index, 1) > 0 ? centre + stride : -1;
+      const auto resistance = [&](int node) { return fine_areas(node, 4 * axis + 3) / fine(node, axis); };
+      // Only a ghost's fine edge can be missing, and what a ghost gets is overwritten.
+      coarse(at, axis) = area / (resistance(centre) + (second < 0 ? 0 : resistance(second)));
+    };
+    along(0, i, 1);
+    along(1, j, map.fine.row);
+    along(2, k, map.fine.plane());
+    if (j > 0 && j < map.coarse.nj - 1 && (map.coarse.nk == 1 || (k > 0 && k < map.coarse.nk - 1))) return;
+    Real drag = 0;
+    for (int n = 0; n < 27; ++n) {
+      const int a = n % 3 - 1, b = n / 3 % 3 - 1, c = n / 9 - 1;
+      const Real weight = map.axis[0].template share<Real>(i, a) * map.axis[1].template share<Real>(j, b) *
+                          map.axis[2].template share<Real>(k, c);
+      if (weight > 0) drag += weight * fine(centre + map.fine.at(a, b, c), 3);
+    }
+    coarse(at, 3) = drag;
+  }
+};
+
+/// Interpolates the turbulence model's variable to a finer mesh.
+template <class Real>
+struct ProlongEddy {
+  Transfer map;
+  Interleaved<Real, 1> coarse;
+  Interleaved<Real, 1> fine;
+
+  BLADEROW_INLINE void operator()(int i, int j, int k) const {
+    const auto side = [&](int axis, int index, int above) BLADEROW_LAMBDA {
+      return above != 0 ? map.axis[axis].above[index] : map.axis[axis].below[index];
+    };
+    Real sum = 0;
+    for (int n = 0; n < 8; ++n)
+      sum += coarse(map.coarse.at(side(0, i, n & 1), side(1, j, n & 2), side(2, k, n & 4)), 0);
+    fine(map.fine.at(i, j, k), 0) = sum / 8;
+  }
+};
+
 /// Replaces a coarse node's starting state by the correction, cut back if it would change pressure or density
 /// by more than a set fraction.
 template <class Real>

@@ -54,12 +54,13 @@ BLADEROW_INLINE void add_wall_mixing(Residual<T>& flux, const Gas<Real>& gas, T 
 }
 
 /// The smoothing and the mixing across the pitchwise edge that leaves the node at offset `at`, in row j.
-template <int Dim, bool Moving, bool Plain = false, class T, class Real>
+template <int Dim, bool Moving, bool Plain = false, bool Viscid = false, class T, class Real>
 BLADEROW_INLINE Residual<T> pitchwise_edge_flux(const Step<Real>& step, int at, int j, const Node<T>& before,
                                                 const Node<T>& a, const Node<T>& b, const Node<T>& after,
                                                 const Edge<T>& edge) {
-  Residual<T> flux = edge_flux<Moving, false, Plain>(step.gas, step.dissipation, before, a, b, after, edge);
-  if (step.wall_mixing == 0) return flux;
+  Residual<T> flux = edge_flux < Moving, Viscid ? Diffusing::across : Diffusing::none,
+              Plain > (step.gas, step.dissipation, before, a, b, after, edge);
+  if (Viscid || step.wall_mixing == 0) return flux;
   const Real speed = wall_mixing_speed(step, j);
   if (speed <= 0) return flux;
   Vector3<T> frame;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/input/case_parts.hpp"
 #include "io/input/readers.hpp"
@@ -63,6 +64,7 @@ void read_inlet(const Section& section) {
   inlet.flow_angle = section.number("flow_angle").value_or(0);
   inlet.tangential_velocity = section.number("tangential_velocity");
   inlet.mach = section.number("mach");
+  inlet.turbulence_intensity = section.number("turbulence_intensity").value_or(inlet.turbulence_intensity);
   if (const auto profile = section.entry("profile")) read_inlet_profile(section, *profile);
 }
 
@@ -172,8 +174,22 @@ void read_flow(const Section& top) {
   gas.gamma = section.number("gamma").value_or(gas.gamma);
   gas.gas_constant = read_plausible(section, "gas_constant", least_bare_gas_constant, "J/kg/K",
                                     "less than any gas has: it may be in kJ/kg/K, or for a mole");
+  gas.viscosity = section.number("viscosity");
+  gas.prandtl = section.number("prandtl").value_or(gas.prandtl);
   if (top.has("inlet")) read_inlet(top.section("inlet", keys::inlet()));
-  if (top.has("outlet")) read_outlet(top.section("outlet", keys::outlet()));
+  Case& result = top.reading().result;
+  if (result.inlet.mach && *result.inlet.mach < 1) {
+    result.outlet = {OutletInput::Kind::inlet_mach, *std::exchange(result.inlet.mach, std::nullopt)};
+    if (top.has("outlet"))
+      top.reading().fail("inlet.mach",
+                         "a subsonic inlet's Mach number and `outlet` each set the flow. Keep one.");
+  } else if (top.has("outlet")) {
+    read_outlet(top.section("outlet", keys::outlet()));
+  } else if (!top.attempted("outlet") && (result.inlet.mach || !result.places.contains("inlet.mach"))) {
+    top.fail(
+        "outlet",
+        "missing. One of isentropic_mach, static_pressure and mass_flow; or give a subsonic inlet.mach.");
+  }
 }
 
 void check_operating_point(Reading& reading) {

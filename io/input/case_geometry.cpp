@@ -65,6 +65,7 @@ bool read_passage(const Section& section) {
   passage.span = section.number("span");
   if (const auto hub = section.entry("hub")) passage.hub = read_annulus_line(*hub);
   if (const auto casing = section.entry("casing")) passage.casing = read_annulus_line(*casing);
+  if (const auto slip = section.entry("slip")) read_slip(*slip);
   reading.annular = section.attempted("hub") || section.attempted("casing");
   if (reading.annular && section.has("span")) {
     section.fail("span", "an annulus has its span from `hub` and `casing`. Keep either those or `span`.");
@@ -106,8 +107,10 @@ Shape read_mesh(const Section& section, bool has_walls) {
   MeshInput& mesh = section.reading().result.mesh;
   mesh.upstream = section.number("upstream").value_or(mesh.upstream);
   mesh.downstream = section.number("downstream").value_or(mesh.downstream);
+  mesh.y_plus = section.number("y_plus");
   if (const auto nodes = section.entry("nodes")) return read_nodes(*nodes, has_walls);
-  const Shape shape = has_walls ? Shape{151, 49, 49} : Shape{209, 65, 1};
+  Shape shape = has_walls ? Shape{151, 49, 49} : Shape{209, 65, 1};
+  if (section.reading().result.viscous()) shape = has_walls ? Shape{161, 57, 65} : Shape{241, 97, 1};
   Value& list = section.value().add("nodes", Kind::list);
   for (const int count : {shape.ni, shape.nj, shape.nk}) {
     if (count > 1) list.add("", Kind::scalar, std::to_string(count));
@@ -186,6 +189,7 @@ RowInput read_row(const Section& section, std::size_t index, Shape nodes, bool h
   row.nodes = own_nodes ? read_nodes(*own_nodes, has_walls) : nodes;
   read_blade(section, row);
   check_spacing_keys(section, row);
+  read_walls(section, row);
   if (row.nodes.nk == 1) drop_spanwise_keys(section, row, has_walls);
 
   if (const auto measured = section.entry("measured")) {

@@ -5,11 +5,18 @@
 // The steps of reading a case, in order. Each fills its part of the reading's result.
 namespace bladerow::input {
 
+/// `flow` and `reynolds`.
+void read_flow_kind(const Section& top);
+
 /// `passage`, `mesh` and `rows`.
 void read_geometry(const Section& top);
 
 /// A row's `profile` or `sections`; also its pitch, if only a MISES file gives that.
 void read_blade(const Section& section, RowInput& row);
+
+/// `passage.slip`, and a row's `hub`, `casing` and `transition`.
+void read_slip(const Entry& entry);
+void read_walls(const Section& section, RowInput& row);
 
 /// `gas`, `inlet` and `outlet`.
 void read_flow(const Section& top);
@@ -18,6 +25,7 @@ void read_flow(const Section& top);
 /// could not be read is zero or empty, and is passed over.
 void check_sizes(Reading& reading);
 void check_operating_point(Reading& reading);
+void check_viscous(Reading& reading);
 
 /// Only warns, and needs a case with no faults.
 void check_angles(Reading& reading);

@@ -100,11 +100,18 @@ const Keys& keys::top() {
   static const Keys keys = {
       whole("format", from(1, 1), "The version of the case format."),
       text("name", "Names the results; the file's stem if absent."),
+      word("flow", {"euler", "laminar", "turbulent", "transitional"},
+           "The equations; euler, with no viscosity, if absent."),
+      number("reynolds", plain, from(1, 1e10),
+             "Sets the viscosity. It is on the first row's chord, at its isentropic exit state or else at "
+             "inlet.mach."),
       compound("gas", "gas", "A perfect gas; air if absent."),
       compound("passage", "passage", "The endwalls; leave out for a 2D cascade."),
       required(compound("rows", "rows", "The blade rows, upstream first.")),
       required(compound("inlet", "inlet", "The inflow: total_pressure, total_temperature and flow_angle.")),
-      required(compound("outlet", "outlet", "One of isentropic_mach, static_pressure and mass_flow.")),
+      compound("outlet", "outlet",
+               "One of isentropic_mach, static_pressure and mass_flow, unless a subsonic inlet.mach sets the "
+               "flow."),
       compound("mesh", "mesh", "The mesh's size and extent."),
       compound("solver", "solver", "Numerical settings, all optional."),
       compound("output", "output", "What a run writes.")};
@@ -115,15 +122,18 @@ const Keys& keys::gas() {
   static const Keys keys = {
       by_default(GasInput{}.gamma, number("gamma", plain, above(1, 3), "The ratio of specific heats.")),
       by_default(GasInput{}.gas_constant,
-                 number("gas_constant", gas_constant, above(0, 1e5), "The specific gas constant."))};
+                 number("gas_constant", gas_constant, above(0, 1e5), "The specific gas constant.")),
+      number("viscosity", viscosity, above(0, 1e3), "At the inlet's total temperature; air's if absent."),
+      number("prandtl", plain, from(0.5, 2), "The Prandtl number; 0.72 if absent.")};
   return keys;
 }
 
 const Keys& keys::passage() {
   static const Keys keys = {
-      number("span", length, any_length, "Between the slip walls of a linear cascade."),
+      number("span", length, any_length, "Between the endwalls of a linear cascade."),
       compound("hub", "annulus_line", "One radius, a list of [x, r], or a file of them."),
-      compound("casing", "annulus_line", "One radius, a list of [x, r], or a file of them.")};
+      compound("casing", "annulus_line", "One radius, a list of [x, r], or a file of them."),
+      compound("slip", "slip", "The endwalls that have no friction in viscous flow: hub, casing or both.")};
   return keys;
 }
 
@@ -147,8 +157,29 @@ const Keys& keys::row() {
       number("lean", angle, within(90), "Tilts the stacking line towards +y or +theta."),
       number("sweep", angle, within(90), "Tilts the stacking line towards +x."),
       number("axial_offset", length, from(-1e6, 1e6), "Moves the row along x."),
+      compound("hub", "endwall", "How the hub moves beside this row; with the row if absent."),
+      compound("casing", "endwall",
+               "How the casing moves; with the row, or still over a tip gap, if absent."),
+      compound("transition", "transition", "Fixes where the boundary layer on either side turns turbulent."),
       nodes(),
       compound("measured", "measured", "Files of surface readings, to draw over the computed ones.")};
+  return keys;
+}
+
+const Keys& keys::endwall() {
+  static const Keys keys = {
+      number("rpm", rotation, from(-1e7, 1e7), "In an annulus; 0 for a wall that stands still."),
+      number("speed", speed, from(-1e4, 1e4), "In a linear cascade, towards +y."),
+      number("from", length, from(-1e6, 1e6), "The x ahead of which the wall stands still."),
+      number("to", length, from(-1e6, 1e6), "The x behind which the wall stands still.")};
+  return keys;
+}
+
+const Keys& keys::transition() {
+  static const Keys keys = {
+      number("upper", fraction, from(0, 1),
+             "In axial chords from the leading edge, on the side of greater y or theta."),
+      number("lower", fraction, from(0, 1), "The same on the other side.")};
   return keys;
 }
 
@@ -200,7 +231,11 @@ const Keys& keys::inlet() {
              "From the meridional direction towards +y or +theta; 0 if absent."),
       number("tangential_velocity", speed, from(-1e4, 1e4),
              "In place of flow_angle, for a supersonic inflow with a subsonic axial part."),
-      number("mach", plain, above(0, 20), "Only for an inflow whose axial part is supersonic."),
+      number("mach", plain, above(0, 20),
+             "Below 1 it sets the flow, in place of an outlet. Above 1 it is for an inflow whose axial part "
+             "is supersonic."),
+      number("turbulence_intensity", fraction, above(0, 0.3),
+             "At the leading edge, for transitional flow; 1 % if absent."),
       compound("profile", "inlet_profile", "A table of how the inflow varies along the span.")};
   return keys;
 }
@@ -221,11 +256,14 @@ const Keys& keys::outlet() {
 }
 
 const Keys& keys::mesh() {
-  static const Keys keys = {nodes(),
-                            by_default(MeshInput{}.upstream, number("upstream", plain, above(0, 100),
-                                                                    "Axial chords ahead of the first row.")),
-                            by_default(MeshInput{}.downstream, number("downstream", plain, above(0, 100),
-                                                                      "Axial chords behind the last row."))};
+  static const Keys keys = {
+      nodes(),
+      by_default(MeshInput{}.upstream,
+                 number("upstream", plain, above(0, 100), "Axial chords ahead of the first row.")),
+      by_default(MeshInput{}.downstream,
+                 number("downstream", plain, above(0, 100), "Axial chords behind the last row.")),
+      number("y_plus", plain, from(0.01, 1000),
+             "Aimed at for the first node off a wall; chosen to suit the flow if absent.")};
   return keys;
 }
 
@@ -272,6 +310,8 @@ std::vector<std::string> homes_of(std::string_view key) {
                                                                  {"rows.N.profile with a file", &outline()},
                                                                  {"rows.N.profile with no file", &design()},
                                                                  {"rows.N.measured", &measured()},
+                                                                 {"rows.N.hub or casing", &endwall()},
+                                                                 {"rows.N.transition", &transition()},
                                                                  {"inlet", &inlet()},
                                                                  {"inlet.profile", &inlet_profile()},
                                                                  {"outlet", &outlet()},

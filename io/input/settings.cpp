@@ -59,6 +59,19 @@ void remove_rivals(Value& map, std::string_view key) {
   }
 }
 
+/// A subsonic inlet.mach and an outlet condition each set the flow, so setting one replaces the other.
+void remove_other_operating_point(Value& root, std::string_view set) {
+  Value* inlet = root.find("inlet");
+  const Value* mach = inlet == nullptr ? nullptr : inlet->find("mach");
+  const auto number = mach == nullptr ? std::nullopt : leading_number(mach->text);
+  if (!number || number->value >= 1) return;
+  const auto remove = [](Value& map, std::string_view key) {
+    std::erase_if(map.items, [&](const Value& item) { return item.key == key; });
+  };
+  if (set.starts_with("outlet")) remove(*inlet, "mach");
+  if (set == "inlet" || set == "inlet.mach") remove(root, "outlet");
+}
+
 }  // namespace
 
 void apply_setting(Value& root, const std::string& setting) {
@@ -88,6 +101,7 @@ void apply_setting(Value& root, const std::string& setting) {
   }
   value.key = target.key;
   target = std::move(value);
+  remove_other_operating_point(root, path);
 }
 
 }  // namespace bladerow::input

@@ -54,6 +54,9 @@ constexpr auto units = std::to_array<Unit>({
     {mass_flow, "lb/s", pound},
     {gas_constant, "J/kg/K"},
     {gas_constant, "kJ/kg/K", 1000},
+    {viscosity, "Pa.s"},
+    {viscosity, "uPa.s", 1, 1e6},
+    {viscosity, "cP", 1, 1000},
     {Quantity::time, "s"},
     {Quantity::time, "min", 60},
     {Quantity::time, "h", 3600},
@@ -68,7 +71,8 @@ constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string
     {"bara", "bar"},         {"kelvin", "k"},     {"°c", "degc"},        {"°f", "degf"},
     {"°r", "degr"},          {"rev/min", "rpm"},  {"rev/s", "hz"},       {"lbm/s", "lb/s"},
     {"kg/s/m", "kg/s"},      {"j/kgk", "j/kg/k"}, {"j/(kgk)", "j/kg/k"}, {"kj/kgk", "kj/kg/k"},
-    {"kj/(kgk)", "kj/kg/k"},
+    {"kj/(kgk)", "kj/kg/k"}, {"pas", "pa.s"},     {"pa*s", "pa.s"},      {"pa·s", "pa.s"},
+    {"kg/m/s", "pa.s"},      {"kg/(ms)", "pa.s"}, {"upas", "upa.s"},     {"µpas", "upa.s"},
 });
 
 bool same_letters(std::string_view lower, std::string_view name) {
@@ -107,7 +111,7 @@ std::vector<std::string> unit_names(Quantity quantity) {
 std::string_view describe(Quantity quantity) {
   constexpr auto names = std::to_array<std::string_view>(
       {"a number", "a fraction", "a length", "an angle", "a pressure", "a temperature", "a speed",
-       "a speed of rotation", "a mass flow", "a gas constant", "a time"});
+       "a speed of rotation", "a mass flow", "a gas constant", "a viscosity", "a time"});
   return names[static_cast<std::size_t>(quantity)];
 }
 

@@ -18,6 +18,7 @@ enum class Quantity {
   rotation,
   mass_flow,
   gas_constant,
+  viscosity,
   time
 };
 

@@ -9,6 +9,7 @@
 #include "mesh/h_mesh.hpp"
 #include "mesh/loft.hpp"
 #include "mesh/quality.hpp"
+#include "src/solver/viscous_setup.hpp"
 
 namespace bladerow {
 namespace {
@@ -173,6 +174,21 @@ void check_cells(const std::string& name, const BlockPlan& block, std::vector<st
                                      : fmt::format("{} cells lie across the passage", across)));
 }
 
+/// Each row's RowLayout::wall_cell. It moves in steps, so that nearby operating points share a mesh.
+std::vector<double> wall_cells(const Case& setup, const std::vector<BlockPlan>& blocks) {
+  std::vector<RowMesh> rows;
+  for (const BlockPlan& plan : blocks)
+    rows.push_back({plan.frame, [&plan](int i, int j, int k) { return plan.point(i, j, k); }});
+  const FirstGuess guess(setup, rows);
+  const Fluid<double> fluid = case_fluid(setup, guess);
+  std::vector<double> cells;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const double length = viscous_length(setup, fluid, guess, row);
+    cells.push_back(aimed_y_plus(setup) * std::exp2(std::round(2 * std::log2(length)) / 2));
+  }
+  return cells;
+}
+
 }  // namespace
 
 MeshPlan plan_mesh(const Case& setup) {
@@ -182,13 +198,21 @@ MeshPlan plan_mesh(const Case& setup) {
   for_each_row(setup, [&](std::size_t row) { shape_row(setup, row, path, plan); });
   plan.blade_warnings = plan.warnings;
   const std::vector<double> planes = bounding_planes(setup, path, plan);
-  for_each_row(setup, [&](std::size_t row) {
-    const RowInput& input = setup.rows[row];
-    const RowLayout layout{input.nodes, pitch_of(input, path), input.tip_gap, planes[row], planes[row + 1]};
-    plan.blocks.push_back(plan_h_mesh(plan.rows[row].given, plan.rows[row].meshed, path, layout));
-    plan.blocks.back().frame.speed = input.speed;
-    check_cells(input.name, plan.blocks.back(), plan.warnings);
-  });
+  const auto plan_rows = [&](const std::vector<double>& wall_cells) {
+    plan.blocks.resize(setup.rows.size());
+    for_each_row(setup, [&](std::size_t row) {
+      const RowInput& input = setup.rows[row];
+      const RowLayout layout{input.nodes,     pitch_of(input, path), input.tip_gap,          planes[row],
+                             planes[row + 1], wall_cells[row],       endwall_friction(setup)};
+      plan.blocks[row] = plan_h_mesh(plan.rows[row].given, plan.rows[row].meshed, path, layout);
+      plan.blocks[row].frame.speed = input.speed;
+    });
+  };
+  // The walls' cells follow from a first guess of the flow, which needs a mesh.
+  plan_rows(std::vector<double>(setup.rows.size()));
+  if (setup.viscous()) plan_rows(wall_cells(setup, plan.blocks));
+  for_each_row(setup,
+               [&](std::size_t row) { check_cells(setup.rows[row].name, plan.blocks[row], plan.warnings); });
   return plan;
 }
 

@@ -83,7 +83,7 @@ MemoryNeed memory_needed(const Case& setup, const BackendChoice& choice, const B
   // At the end the host holds the mesh, the flow and one array on its way to the file. On a single mesh the
   // restart data has the history too, which is held twice while it is saved.
   const bool single_mesh = setup.solver.scheme == Scheme::classic || setup.solver.levels == 1;
-  const std::size_t arrays = std::tuple_size_v<BlockFlow> * (single_mesh ? 4 : 2) + 1;
+  const std::size_t arrays = std::tuple_size_v<BlockFlow> * (single_mesh ? 4 : 2) + 1 + (setup.viscous() ? viscous_array::count + 1 : 0);
   const auto host = static_cast<double>(node_count(setup) * (sizeof(Vec3) + arrays * sizeof(double)));
   return on_gpu ? MemoryNeed{host, solver} : MemoryNeed{host + solver};
 }

@@ -69,6 +69,7 @@ RunOutcome run_case(const Case& setup, const RunRequest& request, const RunWatch
   options.threads = options.threads.value_or(default_threads(request.shared));
   const ThreadLimit limit(options.threads);
   require_planes(setup, sharing.size);
+  choose_kernels(setup, options);  // for its refusal, which should not depend on the machine
 
   // The GPU starts while the input is checked and meshed, and takes longer than that.
   const std::shared_future<BackendChoice> choice =

@@ -104,6 +104,11 @@ Solution on_other_nodes(const Solution& from, Mesh mesh, const MakeArray& make) 
   for (std::size_t row = 0; row < from.flow.size(); ++row) {
     for (std::size_t n = 0; n < from.flow[row].size(); ++n) to.flow[row][n] = make(row, from.flow[row][n]);
   }
+  for (const NodeArrays& arrays : from.extra) {
+    const std::size_t row = to.extra.size();
+    NodeArrays& made = to.extra.emplace_back();
+    for (const auto& [name, values] : arrays) made[name] = make(row, values);
+  }
   return to;
 }
 

@@ -54,6 +54,9 @@ BackendChoice choose_backend(const BackendOptions& options, int sharers) {
 
 cuda::KernelChoice choose_kernels(const Case& setup, const BackendOptions& options) {
   const bool split_by_default = setup.solver.scheme == Scheme::classic || options.tile;
+  if (setup.viscous() && options.kernels.value_or(split_by_default ? Kernels::split : Kernels::fused) == Kernels::split) {
+    throw InputError(fmt::format("{}: the split kernels are the paper's inviscid method. Leave out --kernels split and --tile, or set `flow: euler`.", setup.where("flow")));
+  }
   cuda::KernelChoice kernels{options.kernels.value_or(split_by_default ? Kernels::split : Kernels::fused)};
   kernels.tile = options.tile.value_or(kernels.tile);
   return kernels;

@@ -5,6 +5,7 @@
 
 #include "bc/line.hpp"
 #include "io/solution.hpp"
+#include "physics/viscosity.hpp"
 #include "src/solver/levels.hpp"
 #include "src/solver/settings.hpp"
 
@@ -20,6 +21,9 @@ struct Problem {
   int ranks = 1;
   std::vector<double>
       diffusing;  ///< for each row: 1 if it slows the flow, falling to 0 for one that speeds it up
+  Fluid<double> fluid;
+  double inlet_pressure_ratio = 1;  ///< static over total, in the first guess
+  double inlet_viscosity = 0;       ///< kinematic, likewise
 
   Slab slab(int level, std::size_t row) const { return levels[level][row].slab(rank, ranks); }
   Block block(int level, std::size_t row) const {
@@ -32,6 +36,11 @@ struct RowState {
   BlockFlow nodes;
   BlockFlow history;  ///< empty if the next step does not need it
   BlockFlow outside;  ///< as in Ends; if empty, the ends' own states are held
+
+  // Viscous flow's, as in Viscous. The last two are empty if the next step begins by finding them.
+  std::array<std::vector<double>, 1> eddy;
+  std::array<std::vector<double>, 4> diffusion;
+  std::array<std::vector<double>, 4> source;
 };
 
 /// What the monitors see, over all ranks.
@@ -49,6 +58,9 @@ class Backend {
   /// `steps` is the number already taken on this level, which fixes the place in the cycle.
   virtual void load(int level, const std::vector<RowState>& rows, long steps) = 0;
   virtual std::vector<RowState> save(bool with_history) = 0;
+
+  /// ViscousReport for each row. A step must follow before the next reading.
+  virtual std::vector<BlockFlow> viscous_report(const Settings& settings) = 0;
 
   /// Interpolates the flow to the next finer level, which takes over.
   virtual void refine() = 0;

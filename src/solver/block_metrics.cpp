@@ -87,7 +87,7 @@ std::vector<Real> node_volumes(const Block& block) {
   const Layout layout(block.shape);
   std::vector<double> cells(layout.entries());
 #pragma omp parallel for if (cells.size() > worth_threads)
-  for (int k = 0; k < layout.nk - 1; ++k) {
+  for (int k = 0; k < std::max(layout.nk - 1, 1); ++k) {
     for (int j = 0; j < layout.nj - 1; ++j) {
       for (int i = 0; i < layout.ni - 1; ++i) cells[layout.at(i, j, k)] = cell_volume(block, i, j, k);
     }
@@ -102,7 +102,7 @@ std::vector<Real> node_volumes(const Block& block) {
           const std::array<int, 3> cell{i - (n & 1), j - (n >> 1 & 1), k - (n >> 2)};
           if (std::ranges::min(cell) >= 0) sum += cells[layout.at(cell[0], cell[1], cell[2])];
         }
-        volumes[layout.at(i, j, k)] = static_cast<Real>(sum / 8);
+        volumes[layout.at(i, j, k)] = static_cast<Real>(sum / (layout.nk > 1 ? 8 : 4));
       }
     }
   }

@@ -29,7 +29,8 @@ constexpr Promise promises[] = {
 };
 
 constexpr std::size_t fewest_samples = 5;
-constexpr double quiet_residual = 1e-4;
+/// A few nodes at a shock or in a vortex can keep the residual of a steady viscous flow this high.
+constexpr double trembling_residual = 2e-3;
 /// With steps shorter than this, a quiet residual's changes are lost in rounding.
 constexpr double least_cfl = 0.01;
 /// The classic scheme's negative feedback keeps shocks trembling, so it promises this many times less.
@@ -58,7 +59,9 @@ bool stays_within(Samples samples, const Settings& settings, double part, std::s
   const double imbalance = std::abs(now.mass_flow_out / now.mass_flow_in - 1);
   if (!(imbalance < (settings.classic ? 2e-2 : 1e-4 * std::max(looseness, 1.0)))) return false;
   // Figures also stand still when the steps are too small to do anything.
-  if (!(now.residual < quiet_residual * std::max(looseness, 1.0)) || !(now.mass_flow_in > 0)) return false;
+  const double quiet =
+      settings.may_tremble && has_stalled(samples, settings) ? trembling_residual : settings.quiet_residual;
+  if (!(now.residual < quiet * std::max(looseness, 1.0)) || !(now.mass_flow_in > 0)) return false;
   const double allowed = looseness / 2 * std::min(1.0, settings.cfl / 0.3);
   const Samples window = last_part(samples, part, fewest);
   return std::ranges::none_of(promises,
@@ -125,15 +128,21 @@ bool is_roughly_settled(Samples samples, const Settings& settings) {
   return stays_within(samples, settings, 0.2, fewest_samples, 6);
 }
 
-bool has_stalled(Samples samples) {
-  if (samples.size() < 3 * fewest_samples) return false;
+bool has_stalled(Samples samples, const Settings& settings) {
+  // Separation and transition take long to find their places, and the residual rises meanwhile.
+  if (samples.size() < (settings.may_tremble ? 20 : 3) * fewest_samples) return false;
   const auto least = [](Samples part) {
     return std::ranges::min(part, {}, &HistorySample::residual).residual;
   };
-  if (least(samples.last(3)) < quiet_residual) return false;
+  if (least(samples.last(3)) < settings.quiet_residual) return false;
   if (least(samples.last(3)) > 4 * least(samples)) return true;
   const std::size_t half = samples.size() / 2;
   return half >= 4 * fewest_samples && least(samples.last(half)) > 0.7 * least(samples.first(half));
+}
+
+bool needs_caution(Samples samples, const Settings& settings) {
+  if (!has_stalled(samples, settings)) return false;
+  return !settings.may_tremble || !stays_within(samples, settings, 0.25, fewest_samples, 4);
 }
 
 bool has_choked(Samples samples, double target) {

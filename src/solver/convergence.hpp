@@ -22,7 +22,10 @@ bool has_settled(std::span<const HistorySample> samples, const Settings& setting
 bool is_roughly_settled(std::span<const HistorySample> samples, const Settings& settings);
 
 /// Whether the residual has stopped falling, or has risen again, well above rounding.
-bool has_stalled(std::span<const HistorySample> samples);
+bool has_stalled(std::span<const HistorySample> samples, const Settings& settings);
+
+/// Whether it has, and the figures show no sign of settling in spite of that.
+bool needs_caution(std::span<const HistorySample> samples, const Settings& settings);
 
 /// Whether the flow has stopped rising short of its target.
 bool has_choked(std::span<const HistorySample> samples, double target);

@@ -44,23 +44,41 @@ class Engine final : public Backend {
     for (std::size_t n = 0; n < rows.size(); ++n) {
       const Row& row = levels_[top_].rows[n];
       row.upload(row.state[levels_[top_].now], rows[n].nodes);
-      if (!rows[n].history[0].empty()) row.upload(row.history, rows[n].history);
+      row.upload(row.history, rows[n].history);
+      row.upload(row.walls.flow.eddy, rows[n].eddy);
+      row.upload(row.walls.flow.diffusion, rows[n].diffusion);
+      row.upload(row.walls.flow.source, rows[n].source);
       if (!rows[n].outside[0].empty()) {
         row.upload_outside(rows[n].outside);
       } else {
         hold_ends(row);
       }
     }
+    if (!rows[0].diffusion[0].empty()) restrict_diffusion();
   }
 
   std::vector<RowState> save(bool with_history) override {
     std::vector<RowState> rows;
     for (const Row& row : levels_[top_].rows) {
+      const Viscous<Real>& flow = row.walls.flow;
+      const bool lagged = with_history && steps_ % steps_per_cycle > 0;
       rows.push_back({row.download(row.state[levels_[top_].now]),
-                      with_history && uses_history() ? row.download(row.history) : BlockFlow{},
-                      row.download_outside()});
+                      row.download(row.history, with_history && uses_history()), row.download_outside(),
+                      row.download(flow.eddy), row.download(flow.diffusion, lagged),
+                      row.download(flow.source, lagged)});
     }
     return rows;
+  }
+
+  std::vector<BlockFlow> viscous_report(const Settings& settings) override {
+    std::vector<BlockFlow> reports;
+    for (const Row& row : levels_[top_].rows) {
+      const Field<Real>& spare = row.state[1 - levels_[top_].now];
+      executor_.each(row.grid.shape(), ViscousReport<Real>{walls_of(row, settings), spare});
+      reports.push_back(row.download(spare));
+      row.clear(spare);
+    }
+    return reports;
   }
 
   void refine() override {
@@ -72,6 +90,12 @@ class Engine final : public Backend {
       const Row& row = fine.rows[n];
       executor_.each(row.grid.shape(),
                      Prolong<Real>{row.to_coarser, 0, coarse.rows[n].state[coarse.now], row.state[0]});
+      const Viscous<Real>& flow = row.walls.flow;
+      if (flow.eddy.data != nullptr) {
+        executor_.each(row.grid.shape(),
+                       ProlongEddy<Real>{row.to_coarser, coarse.rows[n].walls.flow.eddy, flow.eddy});
+        fine.halos[n].exchange(flow.eddy);
+      }
       hold_ends(row);
     }
   }
@@ -167,8 +191,43 @@ class Engine final : public Backend {
   void top_step(const Settings& settings, long step) {
     const long place = step % cycle();
     if (place == 0) update_lines(settings);
+    if (step % steps_per_cycle == 0 && problem_.setup->viscous()) update_viscous(settings);
     take_step(settings, top_, scree_at(step), Forcing::none, Keep::change);
     if (place == steps_per_cycle - 1 && has_coarser(top_)) correct(settings, top_);
+  }
+
+  Walls<Real> walls_of(const Row& row, const Settings& settings) const {
+    Walls<Real> walls = row.walls;
+    walls.flow.gas = gas<Real>(settings);
+    walls.flow.state = row.state[levels_[top_].now];
+    return walls;
+  }
+
+  void update_viscous(const Settings& settings) {
+    Stage& stage = levels_[top_];
+    finish_halos(top_);
+    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+      const Row& row = stage.rows[n];
+      const auto& eddy = row.walls.flow.eddy;
+      // The inlet's values have just been set, and on a coarse mesh they may be another rank's ghosts.
+      if (eddy.data != nullptr && top_ > 0) stage.halos[n].exchange(eddy);
+      refresh_viscous(executor_, walls_of(row, settings), row.state[1 - stage.now],
+                      static_cast<Real>(settings.onset_reynolds), [&] { stage.halos[n].exchange(eddy); });
+    }
+    restrict_diffusion();
+  }
+
+  void restrict_diffusion() {
+    for (int level = top_; has_coarser(level); ++level) {
+      for (std::size_t n = 0; n < levels_[level].rows.size(); ++n) {
+        const Row& from = levels_[level].rows[n];
+        const Row& to = levels_[level + 1].rows[n];
+        executor_.each(to.grid.shape(),
+                       RestrictDiffusion<Real>{from.to_coarser, from.grid.areas, to.grid.areas,
+                                               from.walls.flow.diffusion, to.walls.flow.diffusion});
+        levels_[level + 1].halos[n].exchange(to.walls.flow.diffusion);
+      }
+    }
   }
 
   /// Improves a level from the coarser ones. The step that finds its residual is not applied.
@@ -220,6 +279,8 @@ class Engine final : public Backend {
       step.to = settings.classic ? row.forcing : next;
       step.history = row.history;
       step.forcing = row.forcing;
+      step.diffusion = row.walls.flow.diffusion;
+      step.source = row.walls.flow.source;
       step.pace = row.pace;
       step.scree = scree;
       step.keep = keep;

@@ -124,14 +124,51 @@ struct Tube {
   }
 };
 
+/// The mass flow into one passage whose free stream has this Mach number, and so one static pressure.
+double inlet_flow(const Case& setup, const RowMesh& row, double mach) {
+  const double gamma = setup.gas.gamma;
+  const double cooling = 1 / (1 + (gamma - 1) / 2 * mach * mach);
+  const double pressure = std::pow(cooling, gamma / (gamma - 1));
+  const Block ends = make_levels({row}, 1)[0][0].block(0, 2);
+  const std::vector<InletLine> lines = inlet_lines(setup, span_fractions(ends, 0));
+  double flow = 0;
+  for (int k = 0; k < ends.shape.nk; ++k) {
+    const InletLine& line = lines[k];
+    const double drop = line.holds_speed ? line.speed_ratio * line.speed_ratio * (1 - cooling)
+                                         : line.total_temperature *
+                                               (1 - std::pow(pressure / line.total_pressure, 1 - 1 / gamma));
+    const double squared = std::max(2 * drop / (gamma - 1) - line.swirl * line.swirl, 0.0);
+    const double slope = (height_of(ends, ends.at(1, 0, k)) - height_of(ends, ends.at(0, 0, k))) /
+                         (ends.at(1, 0, k).x - ends.at(0, 0, k).x);
+    const double axial = std::sqrt(squared / ((1 + line.tangent * line.tangent) * (1 + slope * slope)));
+    for (int j = 0; j < ends.shape.nj; ++j)
+      flow += node_area(ends, Axis::i, 0, j, k).x * axial * pressure / (line.total_temperature - drop);
+  }
+  return flow;
+}
+
+double mid_span_chord(const RowMesh& row) {
+  const Block& frame = row.frame;
+  if (frame.sections.empty()) return row.point(frame.shape.ni - 1, 0, 0).x - row.point(0, 0, 0).x;
+  Polyline chords;
+  for (int k = 0; k < frame.shape.nk; ++k) {
+    chords.push_back({height_of(frame, row.point((frame.blade.leading + frame.blade.trailing) / 2, 0, k)),
+                      frame.sections[k].chord});
+  }
+  return ordinate(chords, (chords.front().x + chords.back().x) / 2);
+}
+
 }  // namespace
 
-OutletRule outlet_rule(const Case& setup, const Block& last_row) {
+OutletRule outlet_rule(const Case& setup, const RowMesh& first_row, const Block& last_row) {
   const double gamma = setup.gas.gamma;
   const double value = setup.outlet.value;
   const Scales scales(setup);
   if (setup.outlet.kind == OutletInput::Kind::mass_flow) {
     return {0, value / (scales.density * scales.speed * passages(last_row))};
+  }
+  if (setup.outlet.kind == OutletInput::Kind::inlet_mach) {
+    return {0, inlet_flow(setup, first_row, value) * last_row.pitch / first_row.frame.pitch};
   }
   const double ratio = setup.outlet.kind == OutletInput::Kind::static_pressure
                            ? value / setup.inlet.total_pressure
@@ -141,7 +178,7 @@ OutletRule outlet_rule(const Case& setup, const Block& last_row) {
 
 FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     : gamma_(setup.gas.gamma), speed_(Scales(setup).speed) {
-  const OutletRule outlet = outlet_rule(setup, rows.back().frame);
+  const OutletRule outlet = outlet_rule(setup, rows.front(), rows.back().frame);
   const int count = rows[0].frame.two_dimensional() ? 1 : 7;
   double exit_enthalpy = std::pow(1 + gamma_ * outlet.pressure, 1 - 1 / gamma_) / (gamma_ - 1);
   for (int n = 0; n < count; ++n) {
@@ -169,6 +206,7 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     const auto [ni, nj, nk] = row.frame.shape;
     const BladeRange& blade = row.frame.blade;
     const bool empty = blade.leading == blade.trailing;
+    chords_.push_back(mid_span_chord(row));
     blade_x_.push_back({row.point(empty ? 0 : std::max(blade.leading, 0), 0, nk / 2).x,
                         row.point(empty ? ni - 1 : std::min(blade.trailing, ni - 1), 0, nk / 2).x});
   }
@@ -231,12 +269,11 @@ double FirstGuess::largest_mach() const {
 }
 
 double FirstGuess::speed_ratio(std::size_t row) const {
-  const Crossing& middle = tubes_[tubes_.size() / 2][row];
-  return middle.speed[1] / middle.speed[0];
+  return mid_span(row).speed[1] / mid_span(row).speed[0];
 }
 
 double FirstGuess::inlet_pressure_ratio() const {
-  return std::pow((gamma_ - 1) * tubes_[tubes_.size() / 2].front().enthalpy[0], gamma_ / (gamma_ - 1));
+  return std::pow((gamma_ - 1) * mid_span(0).enthalpy[0], gamma_ / (gamma_ - 1));
 }
 
 }  // namespace bladerow

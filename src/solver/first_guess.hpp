@@ -9,7 +9,7 @@
 namespace bladerow {
 
 /// The case's outlet condition, in the solver's variables.
-OutletRule outlet_rule(const Case& setup, const Block& last_row);
+OutletRule outlet_rule(const Case& setup, const RowMesh& first_row, const Block& last_row);
 
 /// A loss-free one-dimensional estimate along a few streamtubes, which leave each row along its mesh.
 class FirstGuess {
@@ -28,6 +28,9 @@ class FirstGuess {
   /// The solver's variables on a slab of a row.
   BlockFlow flow(std::size_t row, const Block& slab) const;
 
+  const Crossing& mid_span(std::size_t row) const { return tubes_[tubes_.size() / 2][row]; }
+  /// The true chord at mid-span; the length of an empty passage.
+  double chord(std::size_t row) const { return chords_[row]; }
   double largest_mach() const;
   /// Exit over inlet speed at mid-span, in the row's frame.
   double speed_ratio(std::size_t row) const;
@@ -39,6 +42,7 @@ class FirstGuess {
   double speed_;
   std::vector<std::vector<Crossing>> tubes_;  ///< evenly spread from hub to casing; for each, the rows
   std::vector<Vec2> blade_x_;                 ///< where each row's blade starts and ends, at mid-span
+  std::vector<double> chords_;
 };
 
 }  // namespace bladerow

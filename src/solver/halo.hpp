@@ -31,12 +31,16 @@ class Halo {
 
   /// Packs this rank's planes of a run, whose last messages must have arrived. They leave at once, unless the
   /// executor queues its work: then they wait for post(), so that it can first be given more to do.
-  void start(int n, const Field<Real>& field) {
+  template <int N>
+  void start(int n, const Interleaved<Real, N>& array) {
+    static_assert(N <= Field<Real>::count);
     Run& run = runs_[n];
     if (run.copies.empty()) return;
     for (std::size_t m = 0; m < run.copies.size(); ++m) {
       CopyPlanes<Real>& copy = run.copies[m];
-      copy.field = field;
+      copy.data = array.data;
+      copy.numbers = N;
+      run.parcels[m].bytes = copy.bytes();
       if (!copy.pack) continue;
       executor_->each(copy.work(), copy);
       if constexpr (Executor::queues_work) {
@@ -75,8 +79,9 @@ class Halo {
     for (Run& run : runs_) finish(run);
   }
 
-  void exchange(const Field<Real>& field) {
-    for (int n = 0; n < runs(); ++n) start(n, field);
+  template <int N>
+  void exchange(const Interleaved<Real, N>& array) {
+    for (int n = 0; n < runs(); ++n) start(n, array);
     finish();
   }
 
@@ -101,7 +106,7 @@ class Halo {
       if (count <= 0) continue;
       const std::size_t bytes = 5 * sizeof(Real) * count * layout.nj * run.planes.count();
       auto* message = static_cast<Real*>(executor_->allocate(bytes));
-      run.copies.push_back({layout, {}, first - mine.begin, count, run.planes, message, send});
+      run.copies.push_back({layout, nullptr, 0, first - mine.begin, count, run.planes, message, send});
       run.parcels.push_back(
           {other, send, executor_->message_buffer(message, bytes, ranks::reads_device_memory()), bytes});
     }

@@ -80,20 +80,29 @@ std::vector<InletLine> inlet_lines(const Case& setup, const std::vector<double>&
   return lines;
 }
 
-double displacement_flow(const Case& setup, double pressure_ratio) {
+Polyline inlet_speeds(const Case& setup, double pressure_ratio) {
   const InletProfile& profile = setup.inlet.profile;
-  if (profile.velocity_ratio.empty() && profile.total_pressure.empty()) return 0;
+  if (profile.velocity_ratio.empty() && profile.total_pressure.empty()) return {};
   const double gamma = setup.gas.gamma;
   const auto speed_from = [&](double total_pressure) {
     return std::sqrt(2 / (gamma - 1) *
                      std::max(1 - std::pow(pressure_ratio / total_pressure, 1 - 1 / gamma), 0.0));
   };
-  std::vector<double> speeds(profile.span.size());
-  for (std::size_t n = 0; n < speeds.size(); ++n) {
-    speeds[n] = profile.velocity_ratio.empty()
-                    ? speed_from(profile.total_pressure[n] / setup.inlet.total_pressure)
-                    : speed_from(1) * profile.velocity_ratio[n];
+  Polyline speeds;
+  for (std::size_t n = 0; n < profile.span.size(); ++n) {
+    speeds.push_back(
+        {profile.span[n], profile.velocity_ratio.empty()
+                              ? speed_from(profile.total_pressure[n] / setup.inlet.total_pressure)
+                              : speed_from(1) * profile.velocity_ratio[n]});
   }
+  return speeds;
+}
+
+double displacement_flow(const Case& setup, double pressure_ratio) {
+  const InletProfile& profile = setup.inlet.profile;
+  std::vector<double> speeds;
+  for (const Vec2 point : inlet_speeds(setup, pressure_ratio)) speeds.push_back(point.y);
+  if (speeds.empty()) return 0;
   const auto fastest = std::ranges::max_element(speeds);
   const double at = profile.span[fastest - speeds.begin()];
   const auto deficit = [&](double low, double high) {

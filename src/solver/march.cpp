@@ -76,7 +76,8 @@ class March {
   }
 
   void choose() {
-    OutletRule outlet = outlet_rule(*problem_.setup, problem_.levels[0].back().finest->frame);
+    OutletRule outlet = outlet_rule(*problem_.setup, *problem_.levels[0].front().finest,
+                                    problem_.levels[0].back().finest->frame);
     if (progress_.choked_pressure != 0) outlet = {progress_.choked_pressure, 0};
     settings_ = choose_settings(*problem_.setup, outlet, guess_.largest_mach(), multigrid(),
                                 static_cast<int>(progress_.caution));
@@ -103,7 +104,8 @@ class March {
   }
 
   Settings now() const {
-    return progress_.gentle_start != 0 ? at_step(settings_, multigrid(), progress_.steps) : settings_;
+    const Settings usual = level_ > 0 ? on_coarse_start(settings_) : settings_;
+    return progress_.gentle_start != 0 ? at_step(usual, multigrid(), progress_.steps) : usual;
   }
 
   /// Takes steps, which must not straddle a multiple of sample_steps(), and reads the monitors.
@@ -186,8 +188,8 @@ class March {
   }
 
   std::optional<Status> judge(const Reading& reading) {
-    const double target = problem_.setup->outlet.value;
-    if (!input().cfl && !settings_.classic && progress_.caution < most_caution && has_stalled(samples())) {
+    if (!input().cfl && !settings_.classic && progress_.caution < most_caution &&
+        needs_caution(samples(), settings_)) {
       ++progress_.caution;
       progress_.first_sample = record_.history.size() - 1;
       choose();
@@ -195,6 +197,7 @@ class March {
                        record_.steps, remedies.at(progress_.caution - 1)));
     }
     if (settings_.outlet.mass_flow > 0) {
+      const double target = target_flow();
       if (has_choked(samples(), target)) {
         progress_.choked_pressure = back_pressure(reading);
         choose();
@@ -205,7 +208,24 @@ class March {
     return progress_.choked_pressure != 0 ? choked() : Status::converged;
   }
 
+  /// In the units of HistorySample.
+  double target_flow() const {
+    const OutletInput& outlet = problem_.setup->outlet;
+    if (outlet.kind == OutletInput::Kind::mass_flow) return outlet.value;
+    const Block& first = problem_.levels[0].front().finest->frame;
+    const Scales scales(*problem_.setup);
+    return settings_.outlet.mass_flow * scales.density * scales.speed * passages(first) * first.pitch /
+           problem_.levels[0].back().finest->frame.pitch;
+  }
+
   Status choked() {
+    if (problem_.setup->outlet.kind == OutletInput::Kind::inlet_mach) {
+      record_.message = fmt::format(
+          "The passage chokes at a mass flow of {:.5g}, before the inlet reaches Mach {:g}. Lower "
+          "inlet.mach, or set outlet.static_pressure instead.",
+          record_.history.back().mass_flow_in, problem_.setup->outlet.value);
+      return Status::choked;
+    }
     record_.message = fmt::format(
         "The passage chokes at a mass flow of {:.5g}, below the target of {:.5g}. Lower outlet.mass_flow, or "
         "set "
@@ -255,6 +275,9 @@ class March {
     const bool restartable = control_.keep_restart && record_.status != Status::diverged;
     std::vector<RowState> rows = backend_.save(restartable);
     solution_.restart = restartable ? restart_data(problem_, settings_, rows, progress_) : RestartData{};
+    solution_.extra.clear();
+    if (problem_.setup->viscous())
+      solution_.extra = viscous_in_si(problem_, rows, backend_.viscous_report(settings_));
     solution_.flow = flow_in_si(problem_, settings_, std::move(rows));
     double wall_mixing = 0;
     for (std::size_t row = 0; row < problem_.diffusing.size(); ++row) {
@@ -266,6 +289,10 @@ class March {
                         {"wall_mixing_speed", wall_mixing * Scales(*problem_.setup).speed},
                         {"spanwise_mixing", input().spanwise_mixing},
                         {"eddy_viscosity", problem_.eddy_viscosity * Scales(*problem_.setup).speed}};
+    if (!problem_.setup->viscous()) return;
+    const Scales scales(*problem_.setup);
+    record_.settings["spanwise_mixing"] = 0;
+    record_.settings["viscosity"] = problem_.fluid.viscosity * scales.density * scales.speed;
   }
 
   const Problem& problem_;

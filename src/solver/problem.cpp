@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/solver/inlet_lines.hpp"
+#include "src/solver/viscous_setup.hpp"
 
 namespace bladerow {
 namespace {
@@ -22,6 +23,13 @@ constexpr double accelerating_ratio = 1.4;
 Problem make_problem(const Case& setup, const std::vector<RowMesh>& rows, const FirstGuess& guess, int rank,
                      int ranks) {
   const int levels = setup.solver.scheme == Scheme::classic ? 1 : setup.solver.levels.value_or(most_levels);
+  if (setup.viscous()) {
+    Problem problem{&setup, make_levels(rows, levels), 0, 0, rank, ranks, std::vector<double>(rows.size())};
+    problem.fluid = case_fluid(setup, guess);
+    problem.inlet_pressure_ratio = guess.inlet_pressure_ratio();
+    problem.inlet_viscosity = inlet_viscosity(setup, problem.fluid, guess);
+    return problem;
+  }
   const RowMesh& first = rows.front();
   const double span = norm(first.point(0, 0, first.frame.shape.nk - 1) - first.point(0, 0, 0));
   const double viscosity =
@@ -41,7 +49,8 @@ Problem make_problem(const Case& setup, const std::vector<RowMesh>& rows, const 
 std::vector<RowState> guessed_state(const Problem& problem, const FirstGuess& guess, int level) {
   std::vector<RowState> rows;
   for (std::size_t row = 0; row < problem.levels[level].size(); ++row) {
-    rows.push_back({guess.flow(row, problem.block(level, row))});
+    rows.push_back({.nodes = guess.flow(row, problem.block(level, row)),
+                    .eddy = {starting_eddies(problem, level, row)}});
   }
   return rows;
 }

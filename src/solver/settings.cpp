@@ -31,6 +31,27 @@ Dissipation<double> coarse_smoothing(double slowing, int caution) {
           .recoil = 0.6 * std::sqrt(slowing)};
 }
 
+/// A boundary layer needs far less smoothing across it. A leakage jet or a separated layer that the mesh does
+/// not resolve needs more, and so does a supersonic nose in thin cells; the sensors find them.
+void suit_viscous_flow(Settings& settings, const Case& setup, int caution) {
+  const double extra = extra_smoothing(caution);
+  settings.wall_mixing = 0;
+  Dissipation<double>& fine = settings.fine;
+  fine.shear = (1 + 2 * extra) / settings.slowing;
+  fine.threshold /= 5;
+  fine.floor_rise = 3;
+  fine.stiffness = 10;
+  fine.least_across = 0.01 + 0.05 * extra;
+  fine.thinning = settings.coarse.thinning = 0.2;
+  settings.coarse.shear *= 0.3;
+  settings.coarse.least_across = 0.15 * (1 + caution);
+  // A laminar layer is slow to settle, and does so with little effect on the figures.
+  if (setup.flow != Flow::turbulent) settings.quiet_residual /= 5;
+  settings.may_tremble = true;
+  if (setup.flow == Flow::transitional)
+    settings.onset_reynolds = 803.73 * std::pow(100 * setup.inlet.turbulence_intensity + 0.6067, -1.027);
+}
+
 }  // namespace
 
 Settings choose_settings(const Case& setup, const OutletRule& outlet, double mach, bool multigrid,
@@ -64,6 +85,15 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   settings.steps_at_bottom = 7;
   settings.steps_up = 1;
   settings.most_correction = 0.15;
+  if (setup.viscous()) suit_viscous_flow(settings, setup, caution);
+  return settings;
+}
+
+Settings on_coarse_start(Settings settings) {
+  if (settings.fine.least_across == 0) return settings;
+  settings.fine.least_across += 0.1;
+  settings.fine.thinning = 0.5;
+  settings.fine.shock *= 2;
   return settings;
 }
 
@@ -81,6 +111,7 @@ Settings at_step(Settings settings, bool multigrid, long step) {
     settings.fine.least_second = 0.1 * strength;
     settings.fine.least_convected = settings.fine.least_acoustic =
         std::max(strength, settings.fine.least_convected);
+    settings.fine.least_across = settings.fine.least_convected;
   }
   return settings;
 }

@@ -31,6 +31,9 @@ struct Settings {
   double most_correction = 0;
   double classic_smoothing = 0;
   double classic_damping = 0;
+  double onset_reynolds = 0;  ///< as TurbulenceRows::critical
+  double quiet_residual = 1e-4;
+  bool may_tremble = false;  ///< whether steady figures will do once a somewhat larger residual stops falling
   OutletRule outlet;
   double mean_rate = 0;  ///< of the boundary conditions, as in UpdateLines
   double mixing_rate = 0;
@@ -45,6 +48,9 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
 
 /// The highest caution that changes anything.
 inline constexpr int most_caution = 3;
+
+/// The start on the coarse meshes. They cannot resolve a boundary layer, which must not separate on them.
+Settings on_coarse_start(Settings settings);
 
 /// A run from the first guess is smoothed more heavily for this many steps, in stages.
 long gentle_steps(const Settings& settings, bool multigrid);

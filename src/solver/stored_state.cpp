@@ -4,19 +4,30 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 #include "bc/characteristic.hpp"
+#include "bc/wall_friction.hpp"
 #include "src/solver/inlet_lines.hpp"
 #include "src/solver/scales.hpp"
+#include "src/solver/viscous_setup.hpp"
 
 namespace bladerow {
 namespace {
 
-/// The parts of a RowState, as restart data names them.
-constexpr std::pair<const char*, BlockFlow RowState::*> parts[] = {
-    {"nodes", &RowState::nodes}, {"history", &RowState::history}, {"outside", &RowState::outside}};
+/// The parts of a RowState, as restart data names them. All but `outside` lie over the nodes.
+template <class State>
+auto parts(State& row) {
+  using Part = std::pair<const char*, std::span<std::remove_reference_t<decltype(row.nodes[0])>>>;
+  return std::array<Part, 6>{{{"nodes", row.nodes},
+                              {"outside", row.outside},
+                              {"history", row.history},
+                              {"eddy", row.eddy},
+                              {"diffusion", row.diffusion},
+                              {"source", row.source}}};
+}
 
-std::string array_name(const char* part, std::size_t row, int variable) {
+std::string array_name(const char* part, std::size_t row, std::size_t variable) {
   return fmt::format("{}{}v{}", part, row, variable);
 }
 
@@ -41,6 +52,20 @@ std::vector<double> signature(const Problem& problem, const Settings& settings) 
                               settings.classic ? 1.0 : 0.0,
                               static_cast<double>(problem.levels.size())};
   for (const LevelRow& row : problem.levels[0]) numbers.push_back(row.finest->frame.speed);
+  for (const Vec2 point : setup.outlet.profile) numbers.insert(numbers.end(), {point.x, point.y});
+  if (setup.passage.avdr != 1) numbers.push_back(setup.passage.avdr);
+  if (!setup.viscous()) return numbers;
+  numbers.insert(numbers.end(), {static_cast<double>(setup.flow), problem.fluid.viscosity,
+                                 problem.fluid.prandtl, settings.onset_reynolds});
+  constexpr double absent = 1e30;
+  for (const RowInput& row : setup.rows) {
+    for (int n = 0; n < 2; ++n) {
+      const EndwallInput& wall = row.endwalls[n];
+      numbers.insert(numbers.end(), {setup.passage.slip[n] ? 1.0 : 0.0, wall.speed.value_or(absent),
+                                     wall.from.value_or(absent), wall.to.value_or(absent),
+                                     row.transition[n].value_or(absent)});
+    }
+  }
   return numbers;
 }
 
@@ -69,13 +94,13 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
   for (std::size_t row = 0; row < problem.levels[0].size(); ++row) {
     const Shape shape = held_shape(problem, row);
     RowState& state = start.rows.emplace_back();
-    for (const auto& [name, part] : parts) {
-      const std::size_t size =
-          part == &RowState::outside ? Shape{2, shape.nj, shape.nk}.nodes() : shape.nodes();
-      if (part == &RowState::history && !data.contains(array_name(name, row, 0))) continue;
-      for (int variable = 0; variable < 5; ++variable) {
-        (state.*part)[variable] = array(array_name(name, row, variable));
-        if ((state.*part)[variable].size() != size) return std::nullopt;
+    for (const auto& [name, part] : parts(state)) {
+      const bool ends = is_end_array(name);
+      if (!ends && &part[0] != &state.nodes[0] && !data.contains(array_name(name, row, 0))) continue;
+      for (std::size_t variable = 0; variable < part.size(); ++variable) {
+        part[variable] = array(array_name(name, row, variable));
+        if (part[variable].size() != (ends ? Shape{2, shape.nj, shape.nk} : shape).nodes())
+          return std::nullopt;
       }
     }
   }
@@ -107,6 +132,26 @@ std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settin
   return flows;
 }
 
+std::vector<NodeArrays> viscous_in_si(const Problem& problem, std::vector<RowState>& rows,
+                                      std::vector<BlockFlow> reports) {
+  const Scales scales(*problem.setup);
+  std::vector<NodeArrays> extra(rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const auto add = [&](const char* name, std::vector<double>& values, double unit) {
+      for (double& value : values) value *= unit;
+      extra[row][name] = std::move(values);
+    };
+    for (int n = 0; n < 3; ++n)
+      add(viscous_array::wall_stress[n], reports[row][n], scales.density * scales.speed * scales.speed);
+    add(viscous_array::y_plus, reports[row][ViscousReport<double>::y_plus], 1);
+    if (rows[row].eddy[0].empty()) continue;
+    add(viscous_array::eddy_viscosity, reports[row][ViscousReport<double>::eddy_viscosity],
+        scales.density * scales.speed);
+    add(viscous_array::turbulence, rows[row].eddy[0], scales.speed);
+  }
+  return extra;
+}
+
 RestartData restart_data(const Problem& problem, const Settings& settings, const std::vector<RowState>& rows,
                          const Progress& progress) {
   RestartData data;
@@ -115,10 +160,9 @@ RestartData restart_data(const Problem& problem, const Settings& settings, const
                       static_cast<double>(progress.caution), static_cast<double>(progress.first_sample),
                       progress.choked_pressure};
   for (std::size_t row = 0; row < rows.size(); ++row) {
-    for (const auto& [name, part] : parts) {
-      for (int variable = 0; variable < 5; ++variable) {
-        const std::vector<double>& values = (rows[row].*part)[variable];
-        if (!values.empty()) data[array_name(name, row, variable)] = values;
+    for (const auto& [name, part] : parts(rows[row])) {
+      for (std::size_t variable = 0; variable < part.size(); ++variable) {
+        if (!part[variable].empty()) data[array_name(name, row, variable)] = part[variable];
       }
     }
   }
@@ -130,8 +174,15 @@ StoredStart stored_start(const Problem& problem, const Settings& settings, const
     return std::move(*exact);
   const Scales scales(*problem.setup);
   StoredStart fresh;
-  for (const BlockFlow& stored : start.flow) {
-    BlockFlow& flow = fresh.rows.emplace_back(RowState{stored}).nodes;
+  for (std::size_t row = 0; row < start.flow.size(); ++row) {
+    BlockFlow& flow = fresh.rows.emplace_back(RowState{start.flow[row]}).nodes;
+    std::vector<double>& eddy = fresh.rows[row].eddy[0] = starting_eddies(problem, 0, row);
+    if (row < start.extra.size() && start.extra[row].contains(viscous_array::turbulence)) {
+      // The floor lets turbulence grow again where another mesh had a wall.
+      const std::vector<double>& stored = start.extra[row].at(viscous_array::turbulence);
+      for (std::size_t node = 0; node < eddy.size(); ++node)
+        eddy[node] = std::max(stored[node] / scales.speed, 1e-3 * eddy[node]);
+    }
 #pragma omp parallel for if (flow[0].size() > 50000)
     for (std::size_t node = 0; node < flow[0].size(); ++node)
       put_state(flow, node, scales.from_si(get_state(flow, node)));
@@ -140,8 +191,9 @@ StoredStart stored_start(const Problem& problem, const Settings& settings, const
 }
 
 std::optional<std::size_t> row_of_node_array(const std::string& name) {
-  for (const auto& [start, part] : parts) {
-    if (part == &RowState::outside || !name.starts_with(start)) continue;
+  const RowState any;
+  for (const auto& [start, part] : parts(any)) {
+    if (is_end_array(start) || !name.starts_with(start)) continue;
     std::size_t row = 0;
     std::from_chars(name.data() + std::string_view(start).size(), name.data() + name.size(), row);
     return row;

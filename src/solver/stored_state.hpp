@@ -21,6 +21,10 @@ struct Progress {
 std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settings,
                                   std::vector<RowState> rows);
 
+/// Solution::extra, from the rows' turbulence and their ViscousReport.
+std::vector<NodeArrays> viscous_in_si(const Problem& problem, std::vector<RowState>& rows,
+                                      std::vector<BlockFlow> reports);
+
 /// All that a run needs to go on bit for bit. The arrays over the nodes are named "nodes..." and
 /// "history...".
 RestartData restart_data(const Problem& problem, const Settings& settings, const std::vector<RowState>& rows,

@@ -164,8 +164,8 @@ class Rig {
   const std::vector<RowMesh> rows = rows_of(mesh);
   const FirstGuess guess{setup, rows};
   const Problem problem = make_problem(setup, rows, guess);
-  Settings settings = choose_settings(setup, outlet_rule(setup, mesh.back()), guess.largest_mach(),
-                                      problem.levels.size() > 1, 0);
+  Settings settings = choose_settings(setup, outlet_rule(setup, rows.front(), mesh.back()),
+                                      guess.largest_mach(), problem.levels.size() > 1, 0);
 
  private:
   static std::vector<RowMesh> rows_of(const Mesh& blocks) {

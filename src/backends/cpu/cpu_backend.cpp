@@ -77,6 +77,10 @@ class CpuExecutor : public HostExecutor<true> {
 
   void each(Shape shape, const Restrict<Real>& op) { each_row(shape, op, loops_.restrict_row); }
   void each(Shape shape, const Prolong<Real>& op) { each_row(shape, op, loops_.prolong_row); }
+  void each(Shape shape, const EdgeDiffusion<Real>& op) { in_packs(shape, op, loops_.edge_diffusion); }
+  void each(Shape shape, const StressSources<Real>& op) { in_packs(shape, op, loops_.stress_sources); }
+  void each(Shape shape, const TurbulenceRows<Real>& op) { in_packs(shape, op, loops_.turbulence_rows); }
+  void each(Shape shape, const TurbulenceLines<Real>& op) { in_packs(shape, op, loops_.turbulence_lines); }
 
  private:
   static int threads_for(const Layout& layout) {
@@ -100,6 +104,17 @@ class CpuExecutor : public HostExecutor<true> {
 #pragma omp parallel for num_threads(threads) if (threads > 1)
     for (int line = 0; line < shape.nj * shape.nk; ++line) {
       loop(op, line % shape.nj, line / shape.nj, scratch_[omp_get_thread_num()]);
+    }
+  }
+
+  template <class Op>
+  static void in_packs(Shape shape, const Op& op, void (*loop)(const Op&, int, int, int)) {
+    const int lines = shape.nj * shape.nk;
+#pragma omp parallel if (lines > 1 && shape.nodes() > 2000)
+    {
+      [[maybe_unused]] const FlushToZero flush;
+#pragma omp for
+      for (int line = 0; line < lines; ++line) loop(op, shape.ni, line % shape.nj, line / shape.nj);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -47,6 +48,25 @@ struct Pack {
   /// Set in the lanes that are not zero; `any` is the caller's word on whether there may be one.
   BLADEROW_INLINE Mask nonzero(bool any) const { return {value != Lanes{}, any}; }
 
+  /// The lanes before those of `own` if `side` is 0, or else after them. `other` is the pack on that side.
+  static BLADEROW_INLINE Pack shifted(Pack own, Pack other, int side) {
+    return side == 0 ? from_lane<lanes - 1>(other, own, std::make_index_sequence<lanes>())
+                     : from_lane<1>(own, other, std::make_index_sequence<lanes>());
+  }
+  template <int First, std::size_t... N>
+  static BLADEROW_INLINE Pack from_lane(Pack low, Pack high, std::index_sequence<N...> /*lanes*/) {
+#ifdef __clang__
+    return __builtin_shufflevector(low.value, high.value, (First + N)...);
+#else
+    return __builtin_shuffle(low.value, high.value, Flags{(First + N)...});
+#endif
+  }
+
+  friend BLADEROW_INLINE Mask positive(Pack a) { return {a.value > Lanes{}, true}; }
+  friend BLADEROW_INLINE Pack exponential(Pack a) {
+    for (int n = 0; n < lanes; ++n) a.value[n] = std::exp(a.value[n]);
+    return a;
+  }
   friend BLADEROW_INLINE Pack operator+(Pack a, Pack b) { return a.value + b.value; }
   friend BLADEROW_INLINE Pack operator-(Pack a, Pack b) { return a.value - b.value; }
   friend BLADEROW_INLINE Pack operator*(Pack a, Pack b) { return a.value * b.value; }

@@ -3,7 +3,9 @@
 #include <cstddef>
 
 #include "physics/step.hpp"
+#include "physics/stresses.hpp"
 #include "physics/transfer.hpp"
+#include "physics/turbulence.hpp"
 
 namespace bladerow {
 
@@ -25,6 +27,10 @@ struct VectorLoops {
   void (*interior)(const Step<Real>& step, Strip strip, Real* scratch);
   void (*restrict_row)(const Restrict<Real>& op, int j, int k, Real* scratch);
   void (*prolong_row)(const Prolong<Real>& op, int j, int k, Real* scratch);
+  void (*edge_diffusion)(const EdgeDiffusion<Real>& op, int count, int j, int k);
+  void (*stress_sources)(const StressSources<Real>& op, int count, int j, int k);
+  void (*turbulence_rows)(const TurbulenceRows<Real>& op, int count, int j, int k);
+  void (*turbulence_lines)(const TurbulenceLines<Real>& op, int count, int j, int k);
 };
 
 template <class Real, int Bytes>

@@ -11,7 +11,7 @@ namespace bladerow {
 /// run over whole packs; what the lanes beyond a row's end compute is finite, and masked or never read.
 /// The long loops work from their own copy of the step, which no store can change, so that what follows from
 /// it is worked out once. `Plain` promises Step::plain().
-template <class Real, int Bytes, int Dim, bool Moving, bool Plain = false>
+template <class Real, int Bytes, int Dim, bool Moving, bool Viscid, bool Plain = false>
 class StripMarch {
  public:
   BLADEROW_INLINE StripMarch(const Step<Real>& step, Strip strip, Real* scratch)
@@ -91,6 +91,10 @@ class StripMarch {
   }
   BLADEROW_INLINE T sweep(int i, int k) const {
     return Moving ? T::load(step_.grid.sweep + k * step_.grid.row + i) : T(0);
+  }
+
+  BLADEROW_INLINE T diffusion(int axis, int index) const {
+    return Viscid ? step_.diffusion.template number<T>(index, axis) : T(0);
   }
 
   /// The entries before a row and after its last pack are read by neighbours, and may hold anything from an
@@ -219,10 +223,11 @@ class StripMarch {
                          T(k > 0 ? 1 : 0),
                          T(k < grid.nk - 2 ? 1 : 0),
                          T(0),
-                         T::load(grid.mixing + k * grid.row + i)};
-      return edge_flux<false, true, Plain>(step.gas, step.dissipation, node(node_row(j, k - 1) + i),
-                                           node(node_row(j, k) + i), node(node_row(j, k + 1) + i),
-                                           node(node_row(j, k + 2) + i), edge);
+                         Viscid ? diffusion(2, index) : T::load(grid.mixing + k * grid.row + i),
+                         Viscid ? grid.template edge<T>(0, index) : T(0)};
+      return edge_flux < false, Viscid ? Diffusing::across : Diffusing::span,
+             Plain > (step.gas, step.dissipation, node(node_row(j, k - 1) + i), node(node_row(j, k) + i),
+                      node(node_row(j, k + 1) + i), node(node_row(j, k + 2) + i), edge);
     });
   }
 
@@ -233,12 +238,16 @@ class StripMarch {
       const int index = grid.at(i, j, k);
       const T twin = T::load(spare(flag_b) + i);
       ask_ahead(step.from, index, k, 3);
-      const Edge<T> edge{area(1, index),       grid.template edge<T>(1, index),
-                         j == 0 ? twin : T(1), j == grid.nj - 2 ? twin : T(1),
-                         sweep(i, k),          T(0)};
-      return pitchwise_edge_flux<Dim, Moving, Plain>(step, index, j, node(node_row(j - 1, k) + i),
-                                                     node(node_row(j, k) + i), node(node_row(j + 1, k) + i),
-                                                     node(node_row(j + 2, k) + i), edge);
+      const Edge<T> edge{area(1, index),
+                         grid.template edge<T>(1, index),
+                         j == 0 ? twin : T(1),
+                         j == grid.nj - 2 ? twin : T(1),
+                         sweep(i, k),
+                         diffusion(1, index),
+                         Viscid ? grid.template edge<T>(0, index) : T(0)};
+      return pitchwise_edge_flux<Dim, Moving, Plain, Viscid>(
+          step, index, j, node(node_row(j - 1, k) + i), node(node_row(j, k) + i),
+          node(node_row(j + 1, k) + i), node(node_row(j + 2, k) + i), edge);
     });
   }
 
@@ -258,10 +267,10 @@ class StripMarch {
                          T::load(spare(inner) + i),
                          T::load(spare(inner) + i + 1),
                          T(0),
-                         T(0)};
-      put(flux + i,
-          edge_flux<false, false, Plain>(step.gas, step.dissipation, node(row + i - 1), node(row + i),
-                                         node(row + i + 1), node(row + i + 2), edge));
+                         diffusion(0, index)};
+      put(flux + i, edge_flux < false, Viscid ? Diffusing::along : Diffusing::none,
+          Plain > (step.gas, step.dissipation, node(row + i - 1), node(row + i), node(row + i + 1),
+                   node(row + i + 2), edge));
     }
     const auto layer = [&](int parity, int i) BLADEROW_LAMBDA {
       const Real* near = kept(cells + 5 * parity, j - 1) + i;
@@ -292,9 +301,10 @@ class StripMarch {
         const int index = grid.at(i, j, k);
         const T deferred = T(1) - T::load(spare(inner) + i) + (side ? T::load(spare(flag_b) + i) : T(0));
         const bool last = i + T::lanes >= grid.ni;
-        finish_node<Dim, Moving, Plain>(step, index, step.from.template load<Dim, T>(index),
-                                        node(node_row(j, k) + i), previous_change<Dim, T>(step, index),
-                                        six(spare(sums) + i), deferred.nonzero(side || i == 0 || last));
+        finish_node<Dim, Moving, Plain, Viscid>(step, index, step.from.template load<Dim, T>(index),
+                                                node(node_row(j, k) + i),
+                                                previous_change<Dim, T>(step, index), six(spare(sums) + i),
+                                                deferred.nonzero(side || i == 0 || last));
       }
       // The padding stays at rest.
       for (int i = grid.ni; i % T::lanes != 0; ++i) step.to.store(grid.at(i, j, k), Conserved<Real>{});

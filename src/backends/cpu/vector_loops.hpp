@@ -6,19 +6,31 @@
 // is a template on the width, so the linker cannot give one width's code to another.
 namespace bladerow {
 
+template <class Real, int Bytes, bool Moving, bool Viscid>
+void march_strip(const Step<Real>& step, Strip strip, Real* scratch) {
+  if (step.grid.nk == 1) return StripMarch<Real, Bytes, 2, Moving, Viscid>(step, strip, scratch).run();
+  if constexpr (Bytes > 16 && sizeof(Real) == 4) {
+    if (step.plain()) return StripMarch<Real, Bytes, 3, Moving, Viscid, true>(step, strip, scratch).run();
+  }
+  StripMarch<Real, Bytes, 3, Moving, Viscid>(step, strip, scratch).run();
+}
+
 template <class Real, int Bytes>
 void interior_strip(const Step<Real>& step, Strip strip, Real* scratch) {
   const bool moving = step.grid.sweep != nullptr;
-  if (step.grid.nk > 1) {
-    if constexpr (Bytes > 16 && sizeof(Real) == 4) {
-      if (step.plain() && moving) return StripMarch<Real, Bytes, 3, true, true>(step, strip, scratch).run();
-      if (step.plain()) return StripMarch<Real, Bytes, 3, false, true>(step, strip, scratch).run();
-    }
-    if (moving) return StripMarch<Real, Bytes, 3, true>(step, strip, scratch).run();
-    return StripMarch<Real, Bytes, 3, false>(step, strip, scratch).run();
-  }
-  if (moving) return StripMarch<Real, Bytes, 2, true>(step, strip, scratch).run();
-  StripMarch<Real, Bytes, 2, false>(step, strip, scratch).run();
+  if (step.diffusion.data != nullptr)
+    return (moving ? march_strip<Real, Bytes, true, true>
+                   : march_strip<Real, Bytes, false, true>)(step, strip, scratch);
+  (moving ? march_strip<Real, Bytes, true, false> : march_strip<Real, Bytes, false, false>)(step, strip,
+                                                                                            scratch);
+}
+
+/// Runs a pass that is written for packs along one row, from a copy that no store can change.
+template <class Real, int Bytes, class Op>
+void packed_row(const Op& given, int count, int j, int k) {
+  using T = Pack<Real, Bytes>;
+  const Op op = given;
+  for (int i = 0; i < count; i += T::lanes) op.template at<T>(i, j, k);
 }
 
 /// Sums along j and k in packs, which leaves little to do along i.
@@ -75,7 +87,9 @@ void prolong_row(const Prolong<Real>& op, int j, int k, Real* scratch) {
 
 template <class Real, int Bytes>
 VectorLoops<Real> vector_loops() {
-  return {interior_strip<Real, Bytes>, restrict_row<Real, Bytes>, prolong_row<Real, Bytes>};
+  return {interior_strip<Real, Bytes>, restrict_row<Real, Bytes>, prolong_row<Real, Bytes>,
+          packed_row<Real, Bytes>,     packed_row<Real, Bytes>,   packed_row<Real, Bytes>,
+          packed_row<Real, Bytes>};
 }
 
 }  // namespace bladerow

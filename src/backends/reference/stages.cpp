@@ -165,8 +165,11 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   const Real rho = 1 + (step_.from(left, 0) + step_.from(right, 0)) / 2;
   const Real c2 =
       1 + (gamma - 1) * (mean[h] - (mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]) / 2);
+  const bool viscous = step_.diffusion.data != nullptr;
+  const Real area = grid.edge(axis, left);
+  const Real stoutness = viscous && axis > 0 ? std::min(grid.edge(0, left) / area, Real(1)) : 1;
   const Real sensor = rule.shock * std::abs(d3[p]) / (rho * c2) +
-                      rule.shear * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
+                      rule.shear * stoutness * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
   const Real sensed = std::clamp(sensor - rule.threshold, Real(0), Real(most_second_order));
   const Real e2 = std::max(sensed, rule.least_second);
   const Real e4 = std::max(rule.fourth - e2, Real(0));
@@ -196,11 +199,14 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
     damped_normal += rate * strength[wave];
     damped_pressure += rate * strength[wave] * rho * (speed[wave] - un);
   }
-  const Real rate =
-      std::max(std::abs(un), std::min(rule.least_convected + rule.floor_rise * sensed, Real(1)) * fastest);
+  const Real least = viscous && axis > 0
+                         ? std::min(rule.least_across + rule.thinning * stoutness, rule.least_convected)
+                         : rule.least_convected;
+  const Real rate = std::max(std::abs(un), std::min(least + rule.floor_rise * sensed, Real(1)) * fastest);
   const Real entropy =
       (gamma - 1) / c2 * (d[h] - mean[0] * d[0] - mean[1] * d[1] - mean[2] * d[2] - d[p] / rho);
-  const Real eddy = axis == 2 ? grid.mixing[k * grid.row + i] : 0;
+  Real eddy = axis == 2 ? grid.mixing[k * grid.row + i] : 0;
+  if (viscous) eddy = step_.diffusion(left, axis) / (rho * area);
 
   Five flux;
   flux[0] = damped_pressure / (b2 * c2) - rate * rho * entropy;
@@ -212,7 +218,6 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
       flux[0] * mean[h] + rho * (rate * d[h] + frame * (damped_normal - rate * dun) + eddy * (b[h] - a[h]));
   const Real mixing = axis == 1 ? std::max(wall_mixing_speed(step_, j), Real(0)) : 0;
   if (mixing > 0) mix_at_wall(left, frame * size, mixing, flux);
-  const Real area = grid.edge(axis, left);
   for (int m = 0; m < 5; ++m) {
     residual_[left][m] += area * flux[m];
     residual_[right][m] -= area * flux[m];
@@ -263,22 +268,31 @@ void ReferenceStages<Real>::update_node(int i, int j, int k) {
     r[2] += grid.spin * grid.volume[n] * step_.from(n, 3);
     r[3] -= grid.spin * grid.volume[n] * step_.from(n, 2);
   }
+  const Five& q = primitive_[n];
+  const Real kinetic = (q[0] * q[0] + q[1] * q[1] + q[2] * q[2]) / 2;
+  if (axes_ == 2) r[1] += q[p] * grid.areas(n, 8);
+  Real pace = std::sqrt(radius_[n] / 2);
+  if (step_.diffusion.data != nullptr) {
+    const Real drag = step_.diffusion(n, 3);
+    for (int m = 0; m < 4; ++m) {
+      r[1 + m] -= drag * (m < 3 ? q[m] : kinetic);
+      if (step_.forced == Forcing::none) r[1 + m] += step_.source(n, m);
+    }
+    pace += 2 * drag / (1 + step_.from(n, 0));
+  }
   for (int m = 0; m < 5 && step_.forced != Forcing::none; ++m) {
     Real& forcing = step_.forcing(n, m);
     const Real given = forcing;
     if (step_.forced == Forcing::set) forcing -= r[m];
     r[m] = step_.forced == Forcing::set ? given : r[m] + given;
   }
-  const Real pace = std::sqrt(radius_[n] / 2);
   if (grid.deferred(i, j, k)) {
     for (int m = 0; m < 5; ++m) step_.to(n, m) = r[m];
     step_.pace[n] = pace;
     return;
   }
 
-  const Five& q = primitive_[n];
   const Real gamma = step_.gas.gamma;
-  const Real kinetic = (q[0] * q[0] + q[1] * q[1] + q[2] * q[2]) / 2;
   const Real dp = r[0] + (gamma - 1) * (kinetic * r[0] - q[0] * r[1] - q[1] * r[2] - q[2] * r[3] + r[4]);
   const Real excess = (1 - step_.gas.slowing) * dp / (1 + (gamma - 1) * (q[h] - kinetic));
   const Five direction{1, q[0], q[1], q[2], q[h]};

@@ -47,7 +47,7 @@ Flow::Flow(Case setup)
       start_(guessed_state(problem_, guess_, 0)) {}
 
 Settings Flow::settings() const {
-  return choose_settings(setup_, outlet_rule(setup_, mesh_.back()), guess_.largest_mach(),
+  return choose_settings(setup_, outlet_rule(setup_, rows_.front(), mesh_.back()), guess_.largest_mach(),
                          problem_.levels.size() > 1, 0);
 }
 

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "physics/neighbours.hpp"
+#include "physics/viscosity.hpp"
+
+// Thin-layer stresses and conduction along all three axes. The step passes diffusion x (the difference in
+// velocity, and in stagnation enthalpy) along each edge; these two passes supply it with the rest.
+namespace bladerow {
+
+/// Finds Viscous::diffusion on the edges. The geometric mean of two nodes' viscosities carries the right
+/// stress through a coarsely meshed buffer layer, where the arithmetic mean carries a quarter too much.
+template <class Real>
+struct EdgeDiffusion {
+  Viscous<Real> flow;
+
+  template <class T>
+  BLADEROW_INLINE void at(int i, int j, int k) const {
+    const Neighbours<T> near(flow.grid, i, j, k);
+    const bool turbulent = flow.eddy.data != nullptr;
+    const auto viscosity = [&](const Conserved<T>& state, T variable) BLADEROW_LAMBDA {
+      const Node<T> node = to_node(flow.gas, state);
+      const T own = flow.fluid.viscosity_at(flow.gas, node);
+      return own + flow.eddy_viscosity(node, own, variable);
+    };
+    const T here = viscosity(flow.state.template load<3, T>(near.at),
+                             turbulent ? flow.eddy.template number<T>(near.at, 0) : T(0));
+    for_axes(flow.grid, [&](int axis) BLADEROW_LAMBDA {
+      const T there =
+          viscosity(near.state(flow.state, axis, 1), turbulent ? near.beside(flow.eddy, 0, axis, 1) : T(0));
+      store_lanes(&flow.diffusion(near.at, axis), near.edge(flow.shape, axis, 1) * root(here * there));
+    });
+  }
+  BLADEROW_INLINE void operator()(int i, int j, int k) const { at<Real>(i, j, k); }
+};
+
+/// Finds Viscous::source, adding to what WallFriction has left on the walls: the conduction beyond that of a
+/// Prandtl number of 1, and in an annulus the terms of the swirl.
+template <class Real>
+struct StressSources {
+  Viscous<Real> flow;
+
+  template <class T>
+  BLADEROW_INLINE void at(int i, int j, int k) const {
+    const Neighbours<T> near(flow.grid, i, j, k);
+    const Node<T> node = to_node(flow.gas, flow.state.template load<3, T>(near.at));
+    const T own = flow.fluid.viscosity_at(flow.gas, node);
+    const auto on_wall = positive(flow.diffusion.template number<T>(near.at, flow.drag));
+    const auto from_wall = [&](int n) BLADEROW_LAMBDA {
+      return choose(on_wall, flow.source.template number<T>(near.at, n), T(0));
+    };
+    Vector3<T> force{from_wall(0), from_wall(1), from_wall(2)};
+    T power = from_wall(3);
+    const auto add_edge = [&](int axis, int side) BLADEROW_LAMBDA {
+      const Node<T> other = to_node(flow.gas, near.state(flow.state, axis, side));
+      const T diffusion = near.edge(flow.diffusion, axis, side);
+      const T laminar =
+          T(0.5F) * near.edge(flow.shape, axis, side) * (own + flow.fluid.viscosity_at(flow.gas, other));
+      const Vector3<T> shear = other.velocity - node.velocity;
+      const Vector3<T> mean = node.velocity + T(0.5F) * shear;
+      const Real turbulent = 1 / Real(turbulent_prandtl);
+      const T conduction = T(turbulent - 1) * diffusion + T(1 / flow.fluid.prandtl - turbulent) * laminar;
+      power = power + conduction * (other.enthalpy - node.enthalpy - dot(mean, shear));
+      if (flow.place.data == nullptr) return;
+
+      // Swirl that turns as a solid has no stress, and an edge passes torque, not force, from node to node.
+      const Vector3<T> here{T(0), flow.place.template number<T>(near.at, 0),
+                            flow.place.template number<T>(near.at, 1)};
+      const Vector3<T> edge{T(0), near.beside(flow.place, 0, axis, side) - here.y,
+                            near.beside(flow.place, 1, axis, side) - here.z};
+      const Vector3<T> middle = here + T(0.5F) * edge;
+      const T turning = diffusion * cross(middle, mean).x * inverse(dot(middle, middle));
+      const Vector3<T> relief{T(0), turning * edge.z, T(0) - turning * edge.y};
+      const T couple = T(0.5F) * cross(edge, diffusion * shear + relief).x * inverse(dot(here, here));
+      force = force + relief + Vector3<T>{T(0), T(0) - couple * here.z, couple * here.y};
+      power = power + dot(relief, mean);
+    };
+    for_axes(flow.grid, [&](int axis) BLADEROW_LAMBDA {
+      add_edge(axis, 0);
+      add_edge(axis, 1);
+    });
+    store_lanes(&flow.source(near.at, 0), force.x);
+    store_lanes(&flow.source(near.at, 1), force.y);
+    store_lanes(&flow.source(near.at, 2), force.z);
+    store_lanes(&flow.source(near.at, 3), power);
+  }
+  BLADEROW_INLINE void operator()(int i, int j, int k) const { at<Real>(i, j, k); }
+};
+
+}  // namespace bladerow
