@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <utility>
 
 #include "src/solver/convergence.hpp"
 #include "src/solver/divergence.hpp"
@@ -18,6 +19,9 @@ using Clock = std::chrono::steady_clock;
 
 /// On each coarse mesh of the start.
 constexpr long most_rough_steps = 500;
+
+/// Extra smoothing that only the start needed is kept for no more samples than this.
+constexpr std::size_t most_cautious_samples = 50;
 
 /// What each step up in caution does.
 constexpr std::array<const char*, most_caution> remedies{
@@ -46,11 +50,19 @@ class March {
     }
     const std::size_t old_samples = record_.history.size();
     const long old_steps = record_.steps;
-    for (int caution = 0;; ++caution) {
+    for (int caution = 0;;) {
       record_.history.resize(old_samples);
       record_.steps = old_steps;
       record_.status = attempt(caution);
       if (record_.status != Status::diverged) break;
+      if (std::exchange(eased_, false)) {
+        may_ease_ = false;
+        warn(
+            fmt::format("The flow broke down by step {} without the extra smoothing, so the run started "
+                        "again and kept it.",
+                        record_.steps));
+        continue;
+      }
       const bool may_retry = !input().cfl && !control_.steps && progress_.caution < most_caution;
       if (!may_retry) {
         find_breakdown(caution, old_steps);
@@ -58,6 +70,12 @@ class March {
       }
       warn(fmt::format("The flow broke down by step {}, so the run started again with safer settings.",
                        record_.steps));
+      ++caution;
+    }
+    if (progress_.caution > harmless_caution && record_.status != Status::diverged) {
+      warn(
+          "This result has more than the usual smoothing, and so carries false loss. A restart from it at a "
+          "nearby operating point, or on a finer mesh, may do without.");
     }
     fill_solution();
   }
@@ -85,7 +103,10 @@ class March {
 
   /// Gives the backend its first flow, on the mesh where the run starts.
   void begin(int caution) {
-    progress_ = {.gentle_start = 1, .caution = caution, .first_sample = record_.history.size()};
+    progress_ = {.gentle_start = 1,
+                 .caution = caution,
+                 .first_sample = record_.history.size(),
+                 .easing = may_ease_ && caution > harmless_caution ? 1 : 0};
     choose();
     level_ = 0;
     if (control_.start == nullptr) {
@@ -187,12 +208,25 @@ class March {
     return progress_.choked_pressure != 0 ? choked() : Status::not_converged;
   }
 
+  void change_caution(long caution) {
+    progress_.caution = caution;
+    progress_.first_sample = record_.history.size() - 1;
+    choose();
+  }
+
   std::optional<Status> judge(const Reading& reading) {
+    if (progress_.easing != 0) {
+      if (samples().size() < most_cautious_samples && !is_roughly_settled(samples(), settings_))
+        return std::nullopt;
+      eased_ = true;
+      progress_.easing = 0;
+      change_caution(harmless_caution);
+      warn(fmt::format("The start was over by step {}, so the run went on with the usual smoothing.",
+                       record_.steps));
+    }
     if (!input().cfl && !settings_.classic && progress_.caution < most_caution &&
         needs_caution(samples(), settings_)) {
-      ++progress_.caution;
-      progress_.first_sample = record_.history.size() - 1;
-      choose();
+      change_caution(progress_.caution + 1);
       warn(fmt::format("The residual had stopped falling by step {}, so the run went on with {}.",
                        record_.steps, remedies.at(progress_.caution - 1)));
     }
@@ -304,6 +338,8 @@ class March {
   Settings settings_;
   Progress progress_;
   int level_ = 0;
+  bool may_ease_ = true;            ///< whether to give up extra smoothing after the start
+  bool eased_ = false;              ///< whether this attempt has
   std::pair<int, long> good_;       ///< the level and step of the last sound reading
   std::vector<long> coarse_steps_;  ///< that the start took on each mesh that it finished
 };

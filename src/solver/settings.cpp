@@ -6,8 +6,7 @@
 namespace bladerow {
 namespace {
 
-/// The first step up in caution only shortens the steps and corrections. The rest add smoothing.
-double extra_smoothing(int caution) { return std::max(caution - 1, 0); }
+double extra_smoothing(int caution) { return std::max(caution - harmless_caution, 0); }
 
 /// As little as keeps shocks clean. A larger shock coefficient makes them flicker and never settle.
 Dissipation<double> fine_smoothing(double scale, int caution) {

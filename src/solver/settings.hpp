@@ -48,6 +48,8 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
 
 /// The highest caution that changes anything.
 inline constexpr int most_caution = 3;
+/// Up to this, caution only shortens the steps and corrections. More adds smoothing, and so false loss.
+inline constexpr int harmless_caution = 1;
 
 /// The start on the coarse meshes. They cannot resolve a boundary layer, which must not separate on them.
 Settings on_coarse_start(Settings settings);

@@ -87,10 +87,11 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
       array("signature") != signature(problem, settings)) {
     return std::nullopt;
   }
-  StoredStart start{{},
-                    Progress{static_cast<long>(progress[0]), static_cast<long>(progress[1]),
-                             std::min<long>(static_cast<long>(progress[2]), most_caution),
-                             static_cast<std::size_t>(progress[3]), progress[4]}};
+  StoredStart start{
+      {},
+      Progress{static_cast<long>(progress[0]), static_cast<long>(progress[1]),
+               std::min<long>(static_cast<long>(progress[2]), most_caution),
+               static_cast<std::size_t>(progress[3]), progress[4], data.contains("easing") ? 1 : 0}};
   for (std::size_t row = 0; row < problem.levels[0].size(); ++row) {
     const Shape shape = held_shape(problem, row);
     RowState& state = start.rows.emplace_back();
@@ -159,6 +160,7 @@ RestartData restart_data(const Problem& problem, const Settings& settings, const
   data["progress"] = {static_cast<double>(progress.steps), static_cast<double>(progress.gentle_start),
                       static_cast<double>(progress.caution), static_cast<double>(progress.first_sample),
                       progress.choked_pressure};
+  if (progress.easing != 0) data["easing"] = {1};
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (const auto& [name, part] : parts(rows[row])) {
       for (std::size_t variable = 0; variable < part.size(); ++variable) {

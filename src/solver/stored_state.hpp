@@ -15,6 +15,7 @@ struct Progress {
   long caution = 0;              ///< as in choose_settings
   std::size_t first_sample = 0;  ///< of those in the history that belong to this operating point
   double choked_pressure = 0;    ///< held once a mass-flow target has proved beyond choke; else 0
+  long easing = 0;               ///< 1 while the caution is only for the start, and is still to be given up
 };
 
 /// The flow in SI units, with the boundary states on the ends.
