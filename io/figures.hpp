@@ -32,6 +32,61 @@ struct PlaneFigures : MeanState {
   double reverse_flow_area = 0;  ///< fraction of the area through which the flow runs upstream
 };
 
+/// A row of surface.csv. In an annulus y is r theta.
+struct SurfacePoint {
+  double x = 0;
+  double x_over_cx = 0;
+  double y = 0;
+  double pressure = 0;
+  double isentropic_mach = 0;
+  double pressure_coefficient = 0;  ///< (p - p1) / (p01 - p1), in the row's frame at this span
+
+  // Viscous flow only.
+  double wall_shear = no_figure;  ///< negative against the outer flow, which runs from the stagnation point
+  double y_plus = no_figure;
+  double momentum_thickness = no_figure;
+  double shape_factor = no_figure;
+  double eddy_ratio = no_figure;  ///< the highest eddy viscosity in the layer, over the gas's own
+};
+
+/// Both sides of one blade at one span, each from the leading edge to the trailing edge.
+struct SurfaceDistribution {
+  std::string row;
+  double span = 0.5;
+  std::vector<SurfacePoint> upper;
+  std::vector<SurfacePoint> lower;
+};
+
+/// What happens to the boundary layer on one side of a blade, at mid-span.
+struct LayerFigures {
+  double transition_x_over_cx = no_figure;
+  double separation_x_over_cx = no_figure;
+  double separated_fraction = no_figure;  ///< of the side's length, up to the trailing edge as given
+};
+
+/// The first nodes' y+ over some walls. On a blade the nose and any cusp are left out.
+struct WallResolution {
+  double mean = no_figure;  ///< by area
+  double max = no_figure;
+  double area_over_limit = no_figure;  ///< the fraction that is above ViscousFigures::y_plus_limit
+};
+
+/// What a row has only in viscous flow.
+struct ViscousFigures {
+  double reynolds = no_figure;
+  double dynamic_pressure = no_figure;  ///< of the state on which the Reynolds number is taken
+  LayerFigures upper;
+  LayerFigures lower;
+  double stalled_span_fraction = no_figure;
+  double y_plus_limit = no_figure;
+  WallResolution blade;
+  WallResolution endwalls;
+  double axial_friction = no_figure;  ///< friction's part of the row's axial_force
+  double tangential_friction = no_figure;
+  double endwall_power = no_figure;           ///< the part of the row's power that comes from moving endwalls
+  std::vector<SurfaceDistribution> surfaces;  ///< the row's part of surface.csv
+};
+
 /// Losses are in the row's own frame. Blade figures are at mid-span, and absent with no blade.
 struct RowFigures {
   std::string name;
@@ -52,7 +107,7 @@ struct RowFigures {
 
   double axial_force = no_figure;  ///< of the flow on one blade; per metre of span in 2D
   double tangential_force = no_figure;
-  double torque = no_figure;  ///< of the flow on all the blades of an annular row, about +x
+  double torque = no_figure;  ///< about +x, on all an annular row's blades and what turns with them
   double zweifel_coefficient = no_figure;
   double axial_chord = no_figure;
   double chord = no_figure;
@@ -66,8 +121,10 @@ struct RowFigures {
   double diffusion_factor = no_figure;   ///< Lieblein's
   double de_haller_number = no_figure;
 
-  // Moving rows only.
-  double power = no_figure;  ///< from the force on the blades, positive into the flow
+  ViscousFigures viscous;
+
+  // Moving rows only; but a row at rest has both powers if an endwall moves beside it.
+  double power = no_figure;  ///< from the forces on all moving walls, positive into the flow
   double power_from_enthalpy = no_figure;
   double isentropic_efficiency = no_figure;
   double rothalpy_change = no_figure;  ///< outlet minus inlet, over the inlet total enthalpy
@@ -121,24 +178,6 @@ struct Figures {
   std::vector<std::string> warnings;
 
   bool pressure_rises() const { return outlet.static_pressure > inlet.static_pressure; }
-};
-
-/// A row of surface.csv. In an annulus y is r theta.
-struct SurfacePoint {
-  double x = 0;
-  double x_over_cx = 0;
-  double y = 0;
-  double pressure = 0;
-  double isentropic_mach = 0;
-  double pressure_coefficient = 0;  ///< (p - p1) / (p01 - p1), in the row's frame at this span
-};
-
-/// Both sides of one blade at one span, each from the leading edge to the trailing edge.
-struct SurfaceDistribution {
-  std::string row;
-  double span = 0.5;
-  std::vector<SurfacePoint> upper;
-  std::vector<SurfacePoint> lower;
 };
 
 /// The averages along one pitchwise line. Its mass_flow is that line's share.

@@ -52,6 +52,26 @@ void add_performance(Json& object, const Source& source) {
                {"isentropic_efficiency", source.isentropic_efficiency}});
 }
 
+void add_viscous(Json& object, const ViscousFigures& viscous) {
+  const auto sides = [&](double LayerFigures::*figure) {
+    return Json({{"upper", viscous.upper.*figure}, {"lower", viscous.lower.*figure}});
+  };
+  const auto walls = [](const WallResolution& y_plus) {
+    return Json({{"mean", y_plus.mean}, {"max", y_plus.max}, {"area_over_limit", y_plus.area_over_limit}});
+  };
+  add(object, {{"reynolds", viscous.reynolds},
+               {"transition_x_over_cx", sides(&LayerFigures::transition_x_over_cx)},
+               {"separation_x_over_cx", sides(&LayerFigures::separation_x_over_cx)},
+               {"separated_fraction", sides(&LayerFigures::separated_fraction)},
+               {"stalled_span_fraction", viscous.stalled_span_fraction},
+               {"y_plus", Json({{"limit", viscous.y_plus_limit},
+                                {"blade", walls(viscous.blade)},
+                                {"endwalls", walls(viscous.endwalls)}})},
+               {"axial_friction", viscous.axial_friction},
+               {"tangential_friction", viscous.tangential_friction},
+               {"endwall_power", viscous.endwall_power}});
+}
+
 Json row_json(const RowFigures& row, const Shape& shape) {
   Json object;
   object["name"] = row.name;
@@ -84,6 +104,7 @@ Json row_json(const RowFigures& row, const Shape& shape) {
                {"diffusion_factor", row.diffusion_factor},
                {"de_haller_number", row.de_haller_number}});
   object["suction_side"] = row.suction_side.empty() ? Json() : Json(row.suction_side);
+  add_viscous(object, row.viscous);
   return object;
 }
 
@@ -101,6 +122,7 @@ Json run_json(const Solution& solution, double total_seconds) {
   object["device"] = record.device;
   object["precision"] = record.precision;
   object["scheme"] = solution.setup.solver.scheme == Scheme::classic ? "classic" : "accurate";
+  object["flow"] = flow_name(solution.setup.flow);
   object["nodes"] = nodes;
   object["steps"] = record.steps;
   object["work_units"] = record.work_units;
@@ -114,6 +136,11 @@ const char* mass_flow_basis(const Block& block) {
 }
 
 }  // namespace
+
+const char* flow_name(Flow flow) {
+  constexpr std::array names = {"euler", "laminar", "turbulent", "transitional"};
+  return names.at(static_cast<std::size_t>(flow));
+}
 
 std::string summary_json(const Solution& solution, const Figures& figures, double total_seconds) {
   Json summary = run_json(solution, total_seconds);

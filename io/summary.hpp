@@ -10,6 +10,9 @@
 
 namespace bladerow {
 
+/// As a case file has it.
+const char* flow_name(Flow flow);
+
 /// The text of summary.json. `total_seconds` takes the place of the record's.
 std::string summary_json(const Solution& solution, const Figures& figures, double total_seconds);
 

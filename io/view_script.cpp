@@ -43,6 +43,8 @@ std::string view_script(const ViewRequest& request) {
       {"loss", fmt::format("{:.2g}", request.highest_loss)},
       {"flat", truth(request.flat)},
       {"moving", truth(request.moving)},
+      {"friction", truth(request.friction)},
+      {"eddies", truth(request.eddies)},
       {"eye", python_list(request.eye)},
       {"up", python_list(request.up)}};
   std::string table = "{\n";

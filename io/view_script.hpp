@@ -17,7 +17,9 @@ struct ViewRequest {
   double highest_loss = 1;            ///< on the colour bar of the drawings
   bool flat = false;
   bool moving = false;
-  Vec3 eye{0, 0, 1};  ///< the direction from which to look
+  bool friction = false;  ///< whether the solution has wall stresses
+  bool eddies = false;    ///< and an eddy viscosity
+  Vec3 eye{0, 0, 1};      ///< the direction from which to look
   Vec3 up{0, 1, 0};
 };
 

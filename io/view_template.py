@@ -83,6 +83,18 @@ def show_lines_and_surfaces(view: Any) -> None:
             simple.GetColorTransferFunction("loss_coefficient").RescaleTransferFunction(0, RESULT["loss"])
 
 
+def offer_viscous_fields(view: Any) -> None:
+    """Each is coloured and then hidden, so that a click on its eye in the pipeline shows it."""
+    offers = [("Eddy viscosity (Pa s)", "ViscosityEddy", ["Fluid"])] if RESULT["eddies"] else []
+    if RESULT["friction"]:
+        walls = ["Blade", "Hub"]
+        offers += [("Wall shear (Pa)", "SkinFriction", walls), ("y+", "YPlus", walls)]
+    for title, field, families in offers:
+        source = open_solution(title, families)
+        show(source, view, field, title).SetScalarBarVisibility(view, False)
+        simple.Hide(source, view)
+
+
 def main() -> None:
     view = simple.GetActiveViewOrCreate("RenderView")
     view.UseColorPaletteForBackground = 0
@@ -101,6 +113,7 @@ def main() -> None:
     else:
         show(open_solution("Blade and hub", ["Blade", "Hub"]), view, *mach)
     show_lines_and_surfaces(view)
+    offer_viscous_fields(view)
 
     view.CameraFocalPoint = [0, 0, 0]
     view.CameraPosition = RESULT["eye"]

@@ -17,6 +17,7 @@ inline constexpr const char* flow_name = "FlowSolution";
 inline constexpr const char* own_name = "Bladerow";  ///< the user data under the base
 inline constexpr const char* restart_name = "Restart";
 inline constexpr const char* checksums_name = "Checksums";
+inline constexpr const char* viscosity_model = "FlowEquationSet/ViscosityModel";
 
 inline constexpr std::array<const char*, 3> coordinate_names = {"CoordinateX", "CoordinateY", "CoordinateZ"};
 inline constexpr std::array<const char*, 5> conserved_names = {"Density", "MomentumX", "MomentumY",

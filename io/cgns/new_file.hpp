@@ -23,6 +23,8 @@ inline constexpr Exponents momentum{1, -2, -1};
 inline constexpr Exponents pressure{1, -1, -2};
 inline constexpr Exponents temperature{0, 0, 0, 1};
 inline constexpr Exponents gas_constant{0, 2, -2, -1};
+inline constexpr Exponents viscosity{1, -1, -1};
+inline constexpr Exponents kinematic_viscosity{0, 2, -1};
 inline constexpr Exponents rate{0, 0, -1};
 inline constexpr Exponents rate_squared{0, 0, -2};
 inline constexpr Exponents pressure_laplacian{1, -3, -2};

@@ -112,7 +112,9 @@ std::vector<double> node_array(const StoredFile& file, const std::string& path, 
   return values;
 }
 
-void read_row(const StoredFile& file, std::size_t row, const NodePick& pick, Block& block, BlockFlow& flow) {
+void read_row(const StoredFile& file, std::size_t row, const NodePick& pick, Solution& solution) {
+  Block& block = solution.mesh[row];
+  BlockFlow& flow = solution.flow.emplace_back();
   const bool flat = block.two_dimensional();
   const auto array = [&](const char* group, const char* name) {
     return node_array(file, in_base(fmt::format("{}/{}/{}", cgns::row_name(row), group, name)), block.shape,
@@ -131,6 +133,15 @@ void read_row(const StoredFile& file, std::size_t row, const NodePick& pick, Blo
     flow[variable] = variable == 3 && flat ? std::vector<double>(block.points.size())
                                            : array(cgns::flow_name, cgns::conserved_names[variable]);
   }
+  if (!solution.setup.viscous()) return;
+  const auto& [along_x, along_y, along_z] = viscous_array::wall_stress;
+  NodeArrays& extra = solution.extra.emplace_back();
+  for (const char* name : {along_x, along_y, viscous_array::y_plus})
+    extra[name] = array(cgns::flow_name, name);
+  extra[along_z] = flat ? std::vector<double>(block.points.size()) : array(cgns::flow_name, along_z);
+  if (solution.setup.flow == Flow::laminar) return;
+  for (const char* name : {viscous_array::turbulence, viscous_array::eddy_viscosity})
+    extra[name] = array(cgns::flow_name, name);
 }
 
 void read_nodes(const StoredFile& file, const std::vector<NodePick>& picks, const RowOfArray& row_of,
@@ -147,7 +158,7 @@ void read_nodes(const StoredFile& file, const std::vector<NodePick>& picks, cons
   }
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
     const int ni = solution.mesh[row].shape.ni;
-    read_row(file, row, picks.at(row), solution.mesh[row], solution.flow.emplace_back());
+    read_row(file, row, picks.at(row), solution);
     solution.mesh[row].shape = picks[row].shape();
     if (solution.mesh[row].shape.ni != ni)
       solution.mesh[row].blade = picks[row].blade(solution.mesh[row].blade);

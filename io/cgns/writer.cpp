@@ -135,6 +135,8 @@ void Writer::write(const Box& box, const FieldFormat& format, std::span<const No
 
 void Writer::write_record(const RunRecord& record) {
   file_.write_text(own_name, "Run", record_text(record));
+  if (const auto viscosity = record.settings.find("viscosity"); viscosity != record.settings.end())
+    file_.write_scalar(viscosity_model, "ViscosityMolecularReference", viscosity->second, units::viscosity);
   if (record.history.empty()) return;  // the library cannot write an empty array
   write_doubles(file_, own_name, "History", history_table(record.history));
 

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "io/cgns/format.hpp"
+#include "physics/viscosity.hpp"
 
 namespace bladerow::cgns {
 namespace {
@@ -90,7 +91,12 @@ CGNS_ENUMT(BCType_t) condition_of(const Case& setup, const std::string& family) 
   if (family == "Inlet")
     return setup.inlet.mach ? CGNS_ENUMV(BCInflowSupersonic) : CGNS_ENUMV(BCInflowSubsonic);
   if (family == "Outlet") return CGNS_ENUMV(BCOutflow);
-  return family == "MixingPlane" ? CGNS_ENUMV(BCGeneral) : CGNS_ENUMV(BCWallInviscid);
+  if (family == "MixingPlane") return CGNS_ENUMV(BCGeneral);
+  if (!setup.viscous()) return CGNS_ENUMV(BCWallInviscid);
+  // The standard's adiabatic wall is one with a given heat flux.
+  if (family == "Blade" || !setup.passage.slip[family == "Hub" ? 0 : 1])
+    return CGNS_ENUMV(BCWallViscousHeatFlux);
+  return setup.passage.annular() ? CGNS_ENUMV(BCWallInviscid) : CGNS_ENUMV(BCSymmetryPlane);
 }
 
 void write_families(const NewFile& file, const Case& setup, const Mesh& mesh) {
@@ -107,6 +113,26 @@ void write_families(const NewFile& file, const Case& setup, const Mesh& mesh) {
   }
 }
 
+/// All but the viscosity itself, which a Reynolds number leaves unknown until the run.
+void write_viscous_models(const NewFile& file, const Case& setup) {
+  const auto model = [&](const char* label, CGNS_ENUMT(ModelType_t) type) {
+    file.go("FlowEquationSet");
+    file.check(cg_model_write(label, type));
+  };
+  model("ViscosityModel_t", CGNS_ENUMV(SutherlandLaw));
+  file.write_scalar(viscosity_model, "SutherlandLawConstant", sutherland_constant, units::temperature);
+  file.write_scalar(viscosity_model, "TemperatureReference", setup.inlet.total_temperature,
+                    units::temperature);
+  model("ThermalConductivityModel_t", CGNS_ENUMV(ConstantPrandtl));
+  file.write_scalar("FlowEquationSet/ThermalConductivityModel", "Prandtl", setup.gas.prandtl, units::none);
+  if (setup.flow == Flow::laminar) return;
+  model("TurbulenceClosure_t", CGNS_ENUMV(EddyViscosity));
+  file.write_scalar("FlowEquationSet/TurbulenceClosure", "PrandtlTurbulent", turbulent_prandtl, units::none);
+  model("TurbulenceModel_t", CGNS_ENUMV(OneEquation_SpalartAllmaras));
+  if (setup.flow == Flow::transitional)
+    file.write_text("FlowEquationSet/TurbulenceModel", "Transition", "SA-BCM");
+}
+
 void write_gas(const NewFile& file, const Case& setup, int dimension) {
   file.go("");
   file.check(cg_state_write("Free stream at the inlet"));
@@ -116,11 +142,14 @@ void write_gas(const NewFile& file, const Case& setup, int dimension) {
   file.go("");
   file.check(cg_equationset_write(dimension));
   file.go("FlowEquationSet");
-  file.check(cg_governing_write(CGNS_ENUMV(Euler)));
+  file.check(cg_governing_write(!setup.viscous()              ? CGNS_ENUMV(Euler)
+                                : setup.flow == Flow::laminar ? CGNS_ENUMV(NSLaminar)
+                                                              : CGNS_ENUMV(NSTurbulent)));
   file.check(cg_model_write("GasModel_t", CGNS_ENUMV(CaloricallyPerfect)));
   file.write_scalar("FlowEquationSet/GasModel", "SpecificHeatRatio", setup.gas.gamma, units::none);
   file.write_scalar("FlowEquationSet/GasModel", "IdealGasConstant", setup.gas.gas_constant,
                     units::gas_constant);
+  if (setup.viscous()) write_viscous_models(file, setup);
 }
 
 void write_patches(const NewFile& file, const Mesh& mesh, const Zone& zone, int number) {

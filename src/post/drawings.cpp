@@ -58,6 +58,8 @@ void write_drawings(StagedFiles& staged, const Solution& solution, const Figures
   ViewRequest view{solution.setup.name, std::filesystem::absolute(staged.folder(), ignored), flow_file};
   view.flat = solution.mesh.front().two_dimensional();
   view.moving = any_row_moves(solution.mesh);
+  view.friction = !solution.extra.empty();
+  view.eddies = view.friction && solution.setup.flow != Flow::laminar;
   view.highest_loss = highest_loss(scene.streamlines);
   const Block& first = solution.mesh.front();
   if (!view.flat) aim(view, first, figures.rows.front());

@@ -92,6 +92,16 @@ constexpr Formula formulas[] = {
      [](const At& at) -> double { return at.vortex().pressure_laplacian; }, Needs::gradients},
     {{"density_gradient", "Density gradient", "kg/m⁴"},
      [](const At& at) -> double { return at.vortex().density_gradient; }, Needs::gradients},
+    {{"eddy_viscosity", "Eddy viscosity", "Pa s", true},
+     [](const At& at) { return eddy_viscosity(at.solution, at.row, at.node); }},
+    {{"eddy_viscosity_ratio", "Eddy viscosity ratio", "", true},
+     [](const At& at) {
+       return eddy_viscosity(at.solution, at.row, at.node) / viscosity_at(at.solution, at.state().temperature());
+     }},
+    {{"wall_shear", "Wall shear", "Pa", true},
+     [](const At& at) { return norm(wall_stress(at.solution, at.row, at.node)); }},
+    {{"y_plus", "y+", "", true},
+     [](const At& at) { return at.solution.extra[at.row].at(viscous_array::y_plus)[at.node]; }},
 };
 // clang-format on
 
@@ -146,6 +156,13 @@ std::span<const FieldInfo> known_fields() {
 
 const FieldInfo& field_info(std::string_view name) { return formula_named(name).info; }
 
+void require_field(std::string_view name, bool viscous) {
+  if (field_info(name).viscous && !viscous) {
+    throw InputError(fmt::format(
+        "only a viscous solution has the field '{}'; solve the case with `flow: turbulent`", name));
+  }
+}
+
 FlowFields::FlowFields(const Solution& solution, Processor processor, const Solution* ends)
     : solution_(solution), ends_(ends != nullptr ? *ends : solution), processor_(processor) {
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) rows_.push_back(std::make_unique<RowData>());
@@ -154,6 +171,7 @@ FlowFields::FlowFields(const Solution& solution, Processor processor, const Solu
 FlowFields::~FlowFields() = default;
 
 NodeValues FlowFields::view(std::size_t row, std::string_view name) const {
+  require_field(name, !solution_.extra.empty());
   const Formula& formula = formula_named(name);
   RowData& data = *rows_.at(row);
   const std::lock_guard lock(data.mutex);

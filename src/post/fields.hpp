@@ -17,17 +17,22 @@ struct FieldInfo {
   std::string_view name;   ///< as a user types it
   std::string_view label;  ///< for an axis or a colour bar
   std::string_view units;  ///< empty for a pure number
+  bool viscous = false;    ///< whether only viscous flow has it
 };
 
 /// density, pressure, temperature, total_pressure, total_temperature, entropy, mach, speed, flow_angle,
 /// velocity_x, velocity_y, velocity_z, tangential_velocity, spanwise_velocity; in the row's frame,
 /// relative_mach, relative_speed, relative_flow_angle, relative_total_pressure, relative_velocity_x, _y and
 /// _z, isentropic_mach, pressure_coefficient, loss_coefficient; and from gradients, vorticity, vorticity_x,
-/// _y and _z, streamwise_vorticity, q_criterion, lambda2, pressure_laplacian, density_gradient.
+/// _y and _z, streamwise_vorticity, q_criterion, lambda2, pressure_laplacian, density_gradient. Viscous flow
+/// adds eddy_viscosity, eddy_viscosity_ratio, wall_shear and y_plus.
 std::span<const FieldInfo> known_fields();
 
 /// Throws InputError, listing the names, if there is no such field.
 const FieldInfo& field_info(std::string_view name);
+
+/// Throws likewise, and also if the field is one that inviscid flow lacks.
+void require_field(std::string_view name, bool viscous);
 
 /// A solution's named fields. Those from gradients are computed when first asked for, and kept.
 /// The solution must outlive this, and this its views. Several threads may use it at once.
@@ -43,7 +48,7 @@ class FlowFields {
   const Solution& solution() const { return solution_; }
   Processor processor() const { return processor_; }
 
-  /// Evaluates nodes only as they are asked for, which suits cuts. Throws as field_info does.
+  /// Evaluates nodes only as they are asked for, which suits cuts. Throws as require_field does.
   NodeValues view(std::size_t row, std::string_view name) const;
 
   /// The field at every node of the row.

@@ -43,6 +43,24 @@ inline NodeState relative_node_state(const Solution& solution, std::size_t row, 
   return node_state(solution, row, node).seen_from(frame_velocity(block, block.points[node]));
 }
 
+/// The gas's own viscosity in a viscous solution, in Pa s.
+inline double viscosity_at(const Solution& solution, double temperature) {
+  return solution.record.settings.at("viscosity") * air_viscosity(temperature) /
+         air_viscosity(solution.setup.inlet.total_temperature);
+}
+
+/// The stress of the gas on the wall at a node of a viscous solution; 0 off the walls.
+inline Vec3 wall_stress(const Solution& solution, std::size_t row, std::size_t node) {
+  const auto part = [&](int axis) { return solution.extra[row].at(viscous_array::wall_stress[axis])[node]; };
+  return {part(0), part(1), part(2)};
+}
+
+/// 0 in laminar flow.
+inline double eddy_viscosity(const Solution& solution, std::size_t row, std::size_t node) {
+  const auto found = solution.extra[row].find(viscous_array::eddy_viscosity);
+  return found == solution.extra[row].end() ? 0 : found->second[node];
+}
+
 /// The Mach number reached by expanding without loss; 0 where the pressure is above the total pressure.
 inline double isentropic_mach(const GasInput& gas, double total_pressure, double pressure) {
   const double squared = 2 / (gas.gamma - 1) * (std::pow(total_pressure / pressure, 1 - 1 / gas.gamma) - 1);

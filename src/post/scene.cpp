@@ -45,7 +45,8 @@ double default_level(const FlowFields& fields, std::string_view name) {
   for (const char* peaked : {"q_criterion", "pressure_laplacian", "vorticity", "density_gradient"}) {
     if (name == peaked) return std::max(volume_quantile(fields, name, 0.99), 0.0);
   }
-  if (name == "loss_coefficient" || name == "entropy") return volume_quantile(fields, name, 0.95);
+  if (name == "loss_coefficient" || name == "entropy" || name.starts_with("eddy_viscosity"))
+    return volume_quantile(fields, name, 0.95);
   if (name.ends_with("mach") && volume_quantile(fields, name, 0.999) > 1 &&
       volume_quantile(fields, name, 0.001) < 1) {
     return 1;
@@ -99,7 +100,7 @@ Scene make_scene(const FlowFields& fields) {
 void check_scene_request(const Case& setup) {
   for (std::size_t n = 0; n < setup.output.isosurfaces.size(); ++n) {
     try {
-      field_info(setup.output.isosurfaces[n].field);
+      require_field(setup.output.isosurfaces[n].field, setup.viscous());
     } catch (const InputError& error) {
       throw InputError(
           fmt::format("{}: {}", setup.where(fmt::format("output.isosurfaces.{}", n)), error.what()));

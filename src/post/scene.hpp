@@ -58,7 +58,7 @@ struct Scene {
 /// the inlet boundary layer (or the whole inlet, if it has none) and a lambda2 surface.
 Scene make_scene(const FlowFields& fields);
 
-/// Throws InputError if the case asks for a surface of a field that does not exist. Call it before solving.
+/// Throws InputError if the case asks for a surface of a field that it will not have. Call it before solving.
 void check_scene_request(const Case& setup);
 
 /// Writes a scene's .vtp files, repeated in this many passages, and the view.py that opens them with

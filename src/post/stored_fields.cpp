@@ -4,6 +4,25 @@
 #include "src/post/averages.hpp"
 
 namespace bladerow {
+namespace {
+
+/// These are read back, so they keep every bit.
+void add_viscous_arrays(const NodeArrays& arrays, std::vector<StoredField>& list) {
+  namespace units = cgns::units;
+  const auto held = [&](const char* name) -> NodeValues {
+    return [values = arrays.at(name).data()](std::size_t node) { return values[node]; };
+  };
+  const auto scalar = [&](const char* name, const cgns::Exponents& exponents) {
+    if (arrays.contains(name)) list.push_back({{name, exponents}, {held(name)}});
+  };
+  const auto& [along_x, along_y, along_z] = viscous_array::wall_stress;
+  list.push_back({{"SkinFriction", units::pressure}, {held(along_x), held(along_y), held(along_z)}});
+  scalar(viscous_array::y_plus, units::none);
+  scalar(viscous_array::eddy_viscosity, units::viscosity);
+  scalar(viscous_array::turbulence, units::kinematic_viscosity);
+}
+
+}  // namespace
 
 StoredField coordinates(const Block& block) {
   const auto part = [&](double Vec3::*axis) -> NodeValues {
@@ -34,6 +53,7 @@ std::vector<StoredField> stored_fields(const FlowFields& fields, std::size_t row
   list.push_back({{cgns::conserved_names[4], units::pressure}, {conserved(4)}});
   scalar("pressure", {"Pressure", units::pressure});
   scalar("mach", {"Mach", units::none});
+  if (!solution.extra.empty()) add_viscous_arrays(solution.extra[row], list);
   if (set == FieldSet::basic) return list;
 
   scalar("temperature", {"Temperature", units::temperature});

@@ -100,6 +100,10 @@ TEST(Fields, EachKnownNameGivesNumbersAndAnotherIsRefused) {
   const Solution solution = solution_of({{.shape = {5, 5, 3}, .shear = 0.3}}, vortex_array);
   const FlowFields fields(solution);
   for (const FieldInfo& field : known_fields()) {
+    if (field.viscous) {
+      EXPECT_THROW(fields.view(0, field.name), InputError);
+      continue;
+    }
     for (const double value : fields.values(0, field.name)) ASSERT_TRUE(std::isfinite(value)) << field.name;
   }
   EXPECT_THROW(fields.view(0, "Mach number"), InputError);

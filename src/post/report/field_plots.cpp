@@ -195,7 +195,8 @@ plot::ColourScale colour_scale(const std::string& field, const std::vector<Patch
   const bool peaked =
       field.find("vorticity") != std::string::npos ||
       among({"q_criterion", "lambda2", "pressure_laplacian", "density_gradient", "schlieren"});
-  const bool one_sided = among({"loss_coefficient", "entropy", "vorticity", "density_gradient", "schlieren"});
+  const bool one_sided =
+      info.viscous || among({"loss_coefficient", "entropy", "vorticity", "density_gradient", "schlieren"});
   scale.range = plot::value_range(patches, peaked ? 0.015 : one_sided ? 0.008 : 0.001);
   const double largest = std::max(-scale.range.low, scale.range.high);
   if (one_sided) {
