@@ -5,6 +5,8 @@
 // The accurate scheme's smoothing: a conservative flux along each edge of the mesh. See docs/numerics.md.
 namespace bladerow {
 
+inline constexpr float most_second_order = 0.25F;
+
 template <class Real>
 struct Dissipation {
   Real shock = 0;         ///< second-order coefficient per unit of the pressure's relative third difference
@@ -20,6 +22,7 @@ struct Dissipation {
   /// of these, plus the second times the cell's thickness over its length.
   Real least_across = 0;
   Real thinning = 0;
+  Real most_sensed = most_second_order;  ///< in viscous flow; 0.5 is first-order upwinding
   Real recoil = 0;  ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
 
   /// Whether it needs none of the terms that only coarse meshes and a gentle start use, in this kind of flow.
@@ -30,7 +33,6 @@ struct Dissipation {
   friend bool operator==(const Dissipation&, const Dissipation&) = default;
 };
 
-inline constexpr float most_second_order = 0.25F;
 /// What a unit of eddy diffusion counts for in the time step, beside a unit of wave speed.
 inline constexpr float diffusion_weight = 6;
 
@@ -96,7 +98,7 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
     stoutness = smaller(edge.streamwise * inverse(edge.area + T(1e-30F)), T(1));
   if constexpr (!Plain || viscous)
     reading = reading + T(rule.shear) * stoutness * dot(rough_velocity, rough_velocity);
-  const T sensed = smaller(larger(reading, T(0)), T(most_second_order));
+  const T sensed = smaller(larger(reading, T(0)), T(viscous ? rule.most_sensed : most_second_order));
   const T second = Plain ? sensed : larger(sensed, T(rule.least_second));
   const T fourth = larger(T(rule.fourth) - second, T(0));
   const T d_pressure = second * rise - fourth * rough_pressure;

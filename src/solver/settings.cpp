@@ -39,7 +39,8 @@ void suit_viscous_flow(Settings& settings, const Case& setup, int caution) {
   fine.shear = (1 + 2 * extra) / settings.slowing;
   fine.threshold /= 5;
   fine.floor_rise = 3;
-  fine.stiffness = 10;
+  fine.most_sensed = 0.5;  // with less, the flow round a pinched tip's nose can empty a node
+  fine.stiffness = 14;
   fine.least_across = 0.01 + 0.05 * extra;
   fine.thinning = settings.coarse.thinning = 0.2;
   settings.coarse.shear *= 0.3;

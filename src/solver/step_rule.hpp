@@ -30,7 +30,7 @@ Step<Real> step_rule(const Problem& problem, const Settings& settings, std::size
           .dissipation = {real(rule.shock), real(rule.shear), real(rule.threshold), real(rule.least_second),
                           real(rule.fourth), real(rule.least_convected), real(rule.least_acoustic),
                           real(rule.floor_rise), real(rule.stiffness), real(rule.least_across),
-                          real(rule.thinning), real(rule.recoil)},
+                          real(rule.thinning), real(rule.most_sensed), real(rule.recoil)},
           .wall_mixing = real(fine ? wall_mixing_of(problem, settings, row) : 0),
           .cfl = real(fine ? settings.cfl : settings.coarse_cfl),
           .change_only = settings.classic,

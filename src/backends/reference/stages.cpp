@@ -170,7 +170,7 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   const Real stoutness = viscous && axis > 0 ? std::min(grid.edge(0, left) / area, Real(1)) : 1;
   const Real sensor = rule.shock * std::abs(d3[p]) / (rho * c2) +
                       rule.shear * stoutness * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
-  const Real sensed = std::clamp(sensor - rule.threshold, Real(0), Real(most_second_order));
+  const Real sensed = std::clamp(sensor - rule.threshold, Real(0), rule.most_sensed);
   const Real e2 = std::max(sensed, rule.least_second);
   const Real e4 = std::max(rule.fourth - e2, Real(0));
   Five d;
