@@ -1,6 +1,6 @@
 """The figures that the page gives, and the limits that each must keep."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from math import inf, isnan, nan
@@ -180,10 +180,10 @@ def rotor37(part: Record) -> Iterator[Row]:
     )
 
 
-def random(part: Record) -> Iterator[Row]:
+def random(part: Record, kind: str = "random cascades") -> Iterator[Row]:
     runs = list(part["runs"].values())
     statuses = [run["status"] for run in runs]
-    label = f"{len(runs)} random cascades"
+    label = f"{len(runs)} {kind}"
     yield judge(label, "converged, %", (97, inf), 100 * statuses.count("converged") / len(runs), ".1f")
     yield judge(
         label, "crashed or hung", (-inf, 0), statuses.count("crashed") + statuses.count("timed_out"), "d"
@@ -206,17 +206,18 @@ def promise(runs: list[Record]) -> Iterator[Row]:
             yield judge(label, "largest mass imbalance", (-inf, figures.IMBALANCE_LIMIT), worst, ".2g")
 
 
-CHECKS: dict[str, Callable[[Record], Iterator[Row]]] = {
+Checks = Mapping[str, Callable[[Record], Iterator[Row]]]
+CHECKS: Checks = {
     check.__name__: check
     for check in (exact, sharp_turbine, wedge, ls89, ls59, classic, harrison, rotor37, random)
 }
 
 
-def all_rows(parts: dict[str, Record]) -> list[Row]:
+def rows_of(parts: dict[str, Record], checks: Checks) -> list[Row]:
     rows: list[Row] = []
-    for name, check in CHECKS.items():
+    for name, check in checks.items():
         part = parts.get(name, {"skipped": "not run"})
         rows += (
             [Row(f"`{name}`", "skipped", part["skipped"], skipped=True)] if "skipped" in part else check(part)
         )
-    return [*rows, *promise([run for part in parts.values() for run in part.get("runs", {}).values()])]
+    return [*rows, *promise([run for name in checks for run in parts.get(name, {}).get("runs", {}).values()])]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,9 +57,10 @@ class Page:
         plots.save(plots.sheet(paths, 2, width), self.images / f"validation-{name}.png")
         return f"{caption}:\n\n![{caption}](images/validation-{name}.png)"
 
-    def summary(self, rows: list[checks.Row]) -> Iterator[str]:
-        runs = {name: run for part in self.parts.values() for name, run in part.get("runs", {}).items()}
-        if any(part.get("quick") for part in self.parts.values()):
+    def summary(self, rows: list[checks.Row], names: Iterable[str]) -> Iterator[str]:
+        parts = [self.parts.get(name, {}) for name in names]
+        runs = {name: run for part in parts for name, run in part.get("runs", {}).items()}
+        if any(part.get("quick") for part in parts):
             yield "**These are trial figures from `--quick`, on meshes too coarse to judge by.**"
         solved = [run for run in runs.values() if run.get("device")]
         machines = Counter(
@@ -145,16 +146,19 @@ class Page:
                 f"{name}-loss", caption, [(part["runs"][name], cut) for cut in HARRISON_CUTS], 520
             )
 
-    def rotor37(self, part: Record) -> Iterator[str]:
-        yield self.plot("rotor37", "The computed and measured speed lines", plots.rotor37(part))
+    def speed_line(self, runs: Mapping[float, Record]) -> str:
         keys = ("mass_flow", "total_pressure_ratio", "isentropic_efficiency")
-        yield table(
+        return table(
             ("Hub exit pressure, kPa", "Status", "Mass flow, kg/s", "Pressure ratio", "Efficiency"),
             (
                 (str(pressure), status(run), *(f"{run[key]:.3f}" if run.get(key) else "" for key in keys))
-                for pressure, run in zip(ROTOR37_KILOPASCALS, part["runs"].values(), strict=True)
+                for pressure, run in runs.items()
             ),
         )
+
+    def rotor37(self, part: Record) -> Iterator[str]:
+        yield self.plot("rotor37", "The computed and measured speed lines", plots.rotor37(part))
+        yield self.speed_line(dict(zip(ROTOR37_KILOPASCALS, part["runs"].values(), strict=True)))
         choke = part["runs"]["rotor37"]
         if "mass_flow" in choke:
             offset = 100 * (choke["mass_flow"] / checks.ROTOR37_RIG_CHOKE - 1)
@@ -162,8 +166,8 @@ class Page:
         caption = "Relative Mach number at choke, at 30 and 70 % of the span"
         yield self.sheet("rotor37-shock", caption, [(choke, "span-0.3"), (choke, "span-0.7")])
 
-    def random(self, part: Record) -> Iterator[str]:
-        yield self.plot("random", "The random cases, and the work that each took", plots.random(part))
+    def random(self, part: Record, name: str = "random") -> Iterator[str]:
+        yield self.plot(name, "The random cases, and the work that each took", plots.random(part))
         failures = [
             (
                 design["name"],
@@ -179,13 +183,12 @@ class Page:
         header = ("Case", "Metal angles, °", "Incidence, °", "Exit Mach", "Status", "Cause")
         yield table(header, failures) if failures else "Every case converged."
 
-    def sections(self, rows: list[checks.Row]) -> dict[str, str]:
-        texts = {"summary": "\n\n".join(self.summary(rows))}
-        for name in ("exact", "sharp_turbine", "wedge", "ls89", "ls59", "harrison", "rotor37", "random"):
-            part = self.parts.get(name, {"skipped": "not run"})
-            paragraphs = [f"Skipped: {part['skipped']}."] if "skipped" in part else getattr(self, name)(part)
-            texts[name] = "\n\n".join(paragraphs)
-        return texts
+
+Sections = Mapping[str, Callable[[Page, Record], Iterator[str]]]
+SECTIONS: Sections = {
+    name: getattr(Page, name)
+    for name in ("exact", "sharp_turbine", "wedge", "ls89", "ls59", "harrison", "rotor37", "random")
+}
 
 
 def filled(template: Path, sections: dict[str, str]) -> str:
@@ -200,9 +203,16 @@ def filled(template: Path, sections: dict[str, str]) -> str:
     return text
 
 
-def write(parts: dict[str, Record], results: Path, template: Path, target: Path) -> list[checks.Row]:
-    rows = checks.all_rows(parts)
-    images = target.parent / "images"
-    images.mkdir(parents=True, exist_ok=True)
-    target.write_text(filled(template, Page(parts, results, images).sections(rows)), encoding="utf-8")
+def write(
+    page: Page, limits: checks.Checks, sections: Sections, template: Path, target: Path
+) -> list[checks.Row]:
+    rows = checks.rows_of(page.parts, limits)
+    page.images.mkdir(parents=True, exist_ok=True)
+    texts = {"summary": "\n\n".join(page.summary(rows, limits))}
+    for name, section in sections.items():
+        part = page.parts.get(name, {"skipped": "not run"})
+        texts[name] = (
+            f"Skipped: {part['skipped']}." if "skipped" in part else "\n\n".join(section(page, part))
+        )
+    target.write_text(filled(template, texts), encoding="utf-8")
     return rows

@@ -24,9 +24,9 @@ class Inputs:
     random_count: int
     quick: bool
 
-    def case(self, name: str) -> Path:
+    def case(self, name: str, folder: str = "") -> Path:
         path = self.cases / f"{name}.yaml"
-        for needed in (path, self.data / name):
+        for needed in (path, self.data / (folder or name)):
             if not needed.exists():
                 raise FileNotFoundError(2, "missing", str(needed))
         return path

@@ -19,9 +19,13 @@ Table = dict[str, list[Any]]
 
 SUMMARY_KEYS = """status message version backend device precision scheme nodes steps work_units oscillations
     mass_imbalance loss_coefficient total_pressure_ratio isentropic_efficiency power power_from_enthalpy"""
-COLUMNS = {
-    "surface": ("side", "x", "x_over_cx", "isentropic_mach"),
-    "span": ("span", "flow_angle", "loss_coefficient"),
+# A table's file, and the columns that are kept of it.
+TABLES = {
+    "surface": ("surface.csv", ("side", "x", "x_over_cx", "isentropic_mach")),
+    "friction": ("surface.csv", ("side", "x_over_cx", "wall_shear")),
+    "span": ("span.csv", ("span", "flow_angle", "loss_coefficient")),
+    "survey": ("span.csv", ("span", "flow_angle", "total_pressure", "total_temperature")),
+    "layer": ("traverse-layer.csv", ("y", "velocity")),
 }
 STATUS_OF_EXIT_CODE = {2: "refused", 4: "diverged"}
 
@@ -69,10 +73,20 @@ def read_table(path: Path, columns: Sequence[str] = ()) -> Table:
         return {name: [value(line[name]) for line in lines] for name in columns or reader.fieldnames or ()}
 
 
+def read_named(folder: Path, name: str) -> Table:
+    file, columns = TABLES[name]
+    return read_table(folder / file, columns)
+
+
 def read_figures(folder: Path) -> Record:
     summary = json.loads((folder / "summary.json").read_text())
     row = summary["rows"][0]
+    warnings = summary.get("warnings", [])
     return {key: summary.get(key) for key in SUMMARY_KEYS.split()} | {
+        **{key: row.get(key) for key in ("reynolds", "turning", "compressor_loss_coefficient")},
+        "fallbacks": sum("broke down" in text or "stopped falling" in text for text in warnings),
+        "smoothed": any("carries false loss" in text for text in warnings),
+        "separated": any("separated" in text for text in warnings),
         "mass_flow": summary["outlet"]["mass_flow"],
         "exit_angle": summary["outlet"]["flow_angle"],
         "reverse_flow_area": summary["outlet"].get("reverse_flow_area"),
@@ -138,7 +152,7 @@ class Runner:
         first, longer = scratch / "first", scratch / "longer"
         self.call([*command, "--out", first], good_codes=(0, 3))
         record = read_figures(first) | read_residual_trend(first)
-        record |= {name: read_table(first / f"{name}.csv", COLUMNS[name]) for name in job.tables}
+        record |= {name: read_named(first, name) for name in job.tables}
         if record["status"] == "converged":
             command += ["--restart", first, "--steps", 2 * record["steps"], "--set", "output.fields=false"]
             try:
@@ -160,7 +174,7 @@ class Runner:
 
     def potential(self, job: Job, scratch: Path) -> Record:
         self.call([*self.case_command(job), "--backend", "cpu", "--out", scratch])
-        return read_figures(scratch) | {"surface": read_table(scratch / "surface.csv", COLUMNS["surface"])}
+        return read_figures(scratch) | {"surface": read_named(scratch, "surface")}
 
     def compare(self, job: Job, scratch: Path) -> Record:
         output = self.call([*self.case_command(job), "--threads", 1], good_codes=(0, 1))

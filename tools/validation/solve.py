@@ -6,9 +6,11 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from validation.plan import PARTS, Inputs
+from validation import plan, viscous_plan
+from validation.plan import Inputs
 from validation.runner import Job, Record, Runner
 
+PARTS = viscous_plan.PARTS | plan.PARTS
 FORMAT = 1
 GPU_JOBS = 5  # most of a GPU job's time is start-up and output, which overlap
 
@@ -43,12 +45,12 @@ def save(folder: Path, parts: dict[str, Record]) -> None:
 
 def plan_part(name: str, inputs: Inputs) -> tuple[Record, list[Job]]:
     try:
-        plan = PARTS[name](inputs)
+        planned = PARTS[name](inputs)
     except FileNotFoundError as error:
         print(f"{name}: skipped, as {error.filename} is missing; see --data and --cases", flush=True)
         return {"skipped": "needs the public data"}, []
-    runs = {job.name: {"status": "unfinished"} for job in plan.jobs}
-    return {"quick": inputs.quick, "data": plan.data, "runs": runs}, plan.jobs
+    runs = {job.name: {"status": "unfinished"} for job in planned.jobs}
+    return {"quick": inputs.quick, "data": planned.data, "runs": runs}, planned.jobs
 
 
 def solve(inputs: Inputs, only: list[str], folder: Path, jobs: int, time_limit: float) -> None:
@@ -71,7 +73,7 @@ def solve(inputs: Inputs, only: list[str], folder: Path, jobs: int, time_limit: 
             part, name = pending[future]
             record = parts[part]["runs"][name] = future.result()
             save(folder, parts)
-            if part != "random" or record["status"] != "converged" or done % 20 == 0:
+            if not part.startswith("random") or record["status"] != "converged" or done % 20 == 0:
                 work = f", {record['work_units']:.0f} work units" if record.get("work_units") else ""
                 progress = f"[{done}/{len(pending)}, {time.monotonic() - start:.0f} s]"
                 print(f"{progress} {name}: {record['status']}{work}", flush=True)
