@@ -92,12 +92,16 @@ struct RestrictDiffusion {
     along(1, j, map.fine.row);
     along(2, k, map.fine.plane());
     if (j > 0 && j < map.coarse.nj - 1 && (map.coarse.nk == 1 || (k > 0 && k < map.coarse.nk - 1))) return;
+    const auto shares = [&](int axis, int index) BLADEROW_LAMBDA {
+      return std::array{map.axis[axis].template share<Real>(index, -1), Real(1),
+                        map.axis[axis].template share<Real>(index, 1)};
+    };
+    const std::array<Real, 3> of_i = shares(0, i), of_j = shares(1, j), of_k = shares(2, k);
     Real drag = 0;
     for (int n = 0; n < 27; ++n) {
-      const int a = n % 3 - 1, b = n / 3 % 3 - 1, c = n / 9 - 1;
-      const Real weight = map.axis[0].template share<Real>(i, a) * map.axis[1].template share<Real>(j, b) *
-                          map.axis[2].template share<Real>(k, c);
-      if (weight > 0) drag += weight * fine(centre + map.fine.at(a, b, c), 3);
+      const Real weight = of_i[n % 3] * of_j[n / 3 % 3] * of_k[n / 9];
+      drag +=
+          weight * fine(weight > 0 ? centre + map.fine.at(n % 3 - 1, n / 3 % 3 - 1, n / 9 - 1) : centre, 3);
     }
     coarse(at, 3) = drag;
   }

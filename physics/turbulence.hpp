@@ -140,6 +140,20 @@ struct TurbulenceRows {
   BLADEROW_INLINE void operator()(int i, int j, int k) const { at<Real>(i, j, k); }
 };
 
+/// Calls use(n, load(n)) for each n below `count`. A GPU has too few lines to hide its memory's delay behind
+/// other threads, so a lone lane asks for several rows before it uses the first.
+template <class T, class Load, class Use>
+BLADEROW_INLINE void in_batches(int count, const Load& load, const Use& use) {
+  constexpr int batch = lanes_of<T> == 1 ? 8 : 1;
+  for (int first = 0; first < count; first += batch) {
+    decltype(load(0)) loaded[batch];
+    for (int n = 0; n < batch; ++n) loaded[n] = load(first + n < count ? first + n : first);
+    for (int n = 0; n < batch; ++n) {
+      if (first + n < count) use(first + n, loaded[n]);
+    }
+  }
+}
+
 /// Solves diagonal x[j] - lower x[j - 1] - upper x[j + 1] = right along each pitchwise line, and applies it.
 /// The line's two ends are one unknown: they are periodic twins, or both held.
 template <class Real>
@@ -161,19 +175,22 @@ struct TurbulenceLines {
 
     // Leaves x[j] = right + link x[end] + upper x[j + 1], and x[1] = first + first_link x[end].
     T upper(0), right(0), link(1), reach(1), first(0), first_link(0);
-    for (int j = 1; j < last; ++j) {
-      const T lower = get(j, LineRow::lower);
-      const T pivot = inverse(get(j, LineRow::diagonal) - lower * upper);
-      upper = pivot * get(j, LineRow::upper);
-      right = pivot * (get(j, LineRow::right) + lower * right);
-      link = pivot * lower * link;
-      put(j, LineRow::upper, upper);
-      put(j, LineRow::right, right);
-      put(j, LineRow::link, link);
+    const auto row = [&](int n) BLADEROW_LAMBDA {
+      return std::array{get(n + 1, LineRow::lower), get(n + 1, LineRow::diagonal), get(n + 1, LineRow::upper),
+                        get(n + 1, LineRow::right)};
+    };
+    in_batches<T>(last - 1, row, [&](int n, const std::array<T, 4>& given) BLADEROW_LAMBDA {
+      const T pivot = inverse(given[1] - given[0] * upper);
+      upper = pivot * given[2];
+      right = pivot * (given[3] + given[0] * right);
+      link = pivot * given[0] * link;
+      put(n + 1, LineRow::upper, upper);
+      put(n + 1, LineRow::right, right);
+      put(n + 1, LineRow::link, link);
       first = first + reach * right;
       first_link = first_link + reach * link;
       reach = reach * upper;
-    }
+    });
     const T to_first = get(0, LineRow::upper);
     const T to_last = get(last, LineRow::lower);
     const T end = (get(0, LineRow::right) + get(last, LineRow::right) + to_first * first + to_last * right) *
@@ -181,16 +198,19 @@ struct TurbulenceLines {
                           to_first * (first_link + reach) - to_last * (link + upper));
 
     T change = end;
-    for (int j = last; j >= 0; --j) {
-      const bool inner = j > 0 && j < last;
-      change = inner ? get(j, LineRow::right) + get(j, LineRow::link) * end + get(j, LineRow::upper) * change
-                     : end;
-      put(j, LineRow::link, T(0));
-      Real* const variable = &eddy(layout.at(i, j, k), 0);
-      const T old = load_lanes<T>(variable);
-      const T distance = shape.template number<T>(layout.at(i, j, k), Viscous<Real>::wall_distance);
-      store_lanes(variable, choose(positive(distance), larger(old + change, T(Real(0.3)) * old), T(0)));
-    }
+    const auto solved = [&](int n) BLADEROW_LAMBDA {
+      const int j = last - n;
+      return std::array{get(j, LineRow::right), get(j, LineRow::link), get(j, LineRow::upper),
+                        eddy.template number<T>(layout.at(i, j, k), 0),
+                        shape.template number<T>(layout.at(i, j, k), Viscous<Real>::wall_distance)};
+    };
+    in_batches<T>(last + 1, solved, [&](int n, const std::array<T, 5>& given) BLADEROW_LAMBDA {
+      const auto& [constant, of_end, of_next, old, distance] = given;
+      change = n > 0 && n < last ? constant + of_end * end + of_next * change : end;
+      put(last - n, LineRow::link, T(0));
+      store_lanes(&eddy(layout.at(i, last - n, k), 0),
+                  choose(positive(distance), larger(old + change, T(Real(0.3)) * old), T(0)));
+    });
   }
   BLADEROW_INLINE void operator()(int i, int j, int k) const { at<Real>(i, j, k); }
 };
