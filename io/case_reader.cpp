@@ -101,14 +101,8 @@ void put_in_usual_order(Value& root) {
   throw InputError(message);
 }
 
-}  // namespace
-
-Case read_case(const std::filesystem::path& file, const std::vector<std::string>& settings) {
-  return parse_case(read_text_file(file), file, settings);
-}
-
-Case parse_case(const std::string& text, const std::filesystem::path& file,
-                const std::vector<std::string>& settings) {
+Case case_from(const std::string& text, const std::filesystem::path& file,
+               const std::vector<std::string>& settings, bool lenient) {
   const std::string name = as_utf8(file.string());
   Value root = parse_yaml(text, name);
   if (!root.is_map()) {
@@ -117,7 +111,7 @@ Case parse_case(const std::string& text, const std::filesystem::path& file,
                     "one to start from.",
                     name, root.kind == Kind::empty ? "is empty" : "is not a case"));
   }
-  Reading reading = {.file = file};
+  Reading reading = {.file = file, .lenient = lenient};
   for (const std::string& setting : settings) {
     try {
       apply_setting(root, setting);
@@ -146,6 +140,28 @@ Case parse_case(const std::string& text, const std::filesystem::path& file,
   reading.result.resolved_text = write_yaml(root, Tables::whole);
   reading.result.display_text = write_yaml(root, Tables::named);
   return std::move(reading.result);
+}
+
+}  // namespace
+
+Case read_case(const std::filesystem::path& file, const std::vector<std::string>& settings) {
+  return parse_case(read_text_file(file), file, settings);
+}
+
+Case parse_case(const std::string& text, const std::filesystem::path& file,
+                const std::vector<std::string>& settings) {
+  return case_from(text, file, settings, false);
+}
+
+Case parse_stored_case(const std::string& text, const std::filesystem::path& file,
+                       const std::vector<std::string>& settings) {
+  try {
+    return case_from(text, file, settings, false);
+  } catch (const InputError& error) {
+    Case setup = case_from(text, file, settings, true);
+    setup.warnings.push_back(fmt::format("a new run would refuse this case: {}", error.what()));
+    return setup;
+  }
 }
 
 }  // namespace bladerow

@@ -16,6 +16,11 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
 Case parse_case(const std::string& text, const std::filesystem::path& file,
                 const std::vector<std::string>& settings = {});
 
+/// The same for the case inside a stored result. A doubt about a table, which an earlier release did not
+/// raise, only warns.
+Case parse_stored_case(const std::string& text, const std::filesystem::path& file,
+                       const std::vector<std::string>& settings = {});
+
 /// The JSON Schema (draft 7) of a case file, made from the reader's own table of keys.
 std::string case_schema();
 

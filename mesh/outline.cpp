@@ -13,6 +13,7 @@ namespace bladerow {
 namespace {
 
 constexpr std::size_t most_points_unthinned = 1500;
+constexpr double widest_overlap = 5e-4;  // of the size: a few in the last digit of four
 
 Polyline without_repeats(const Polyline& points, double gap) {
   Polyline kept;
@@ -25,7 +26,7 @@ Polyline without_repeats(const Polyline& points, double gap) {
 
 /// Sweeps along x, testing each segment against those that it overlaps. Crossings by less than `slack` pass,
 /// since rounding makes them wherever two sides meet in a cusp.
-std::optional<Vec2> find_crossing(const Polyline& loop, double slack) {
+std::optional<std::pair<int, int>> crossing_segments(const Polyline& loop, double slack) {
   const auto straddles = [&](int line, int other) {
     const Vec2 along = around(loop, line + 1) - loop[line];
     const double from = cross(along, loop[other] - loop[line]);
@@ -42,40 +43,89 @@ std::optional<Vec2> find_crossing(const Polyline& loop, double slack) {
     for (int b = a + 1; b < count && left(order[b]) <= right(order[a]); ++b) {
       const int apart = std::abs(order[a] - order[b]);
       if (apart == 1 || apart == count - 1) continue;
-      if (straddles(order[a], order[b]) && straddles(order[b], order[a])) return loop[order[b]];
+      if (straddles(order[a], order[b]) && straddles(order[b], order[a]))
+        return std::minmax(order[a], order[b]);
     }
   }
   return std::nullopt;
 }
 
-}  // namespace
-
-Polyline tidy_outline(const Polyline& points, double tolerance) {
-  if (!std::ranges::all_of(points, [](Vec2 point) { return std::isfinite(dot(point, point)); })) {
-    throw InputError("the outline has a coordinate that is not a finite number");
+/// Rounding may leave the two sides of a sharp edge crossed, with a sliver beyond the crossing. If these
+/// segments cut off such a sliver, it gives way to one point at its tip.
+bool close_crossed_edge(Polyline& loop, int first, int second, double size) {
+  const int count = static_cast<int>(loop.size());
+  for (const auto& [from, to] : {std::pair(first, second), std::pair(second, first + count)}) {
+    const Vec2 out = around(loop, from + 1) - around(loop, from);
+    const Vec2 back = around(loop, to + 1) - around(loop, to);
+    if (count - (to - from) < 3 || dot(out, back) > 0) continue;
+    const Vec2 root =
+        around(loop, from) + cross(around(loop, to) - around(loop, from), back) / cross(out, back) * out;
+    Polyline sliver = {root};
+    for (int n = from + 1; n <= to; ++n) sliver.push_back(around(loop, n));
+    const auto reach = [&](Vec2 point) { return norm(point - root); };
+    const double length = reach(std::ranges::max(sliver, {}, reach));
+    const double width = 2 * std::abs(signed_area(sliver)) / length;
+    if (!(length < 0.05 * size && (length == 0 || width < widest_overlap * size))) continue;
+    std::erase_if(sliver, [&](Vec2 point) { return reach(point) < 0.99 * length; });
+    Polyline closed = {0.5 * (sliver.front() + sliver.back())};
+    for (int n = to + 1; n <= from + count; ++n) closed.push_back(around(loop, n));
+    loop = std::move(closed);
+    return true;
   }
+  return false;
+}
+
+struct Tidied {
+  Polyline loop;
+  std::optional<std::pair<Vec2, Vec2>> crossing;
+};
+
+Tidied tidied(const Polyline& points, double tolerance) {
   const double size = points.empty() ? 0 : extent(points);
   Polyline loop = without_repeats(points, 1e-6 * size);
-  if (loop.size() < 3) {
-    throw InputError(fmt::format("the outline has {} distinct points; it needs at least 3", loop.size()));
-  }
-  const double area = signed_area(loop);
-  if (area > 0) std::ranges::reverse(loop);
-  const auto start = std::ranges::min_element(loop, {}, [](Vec2 p) { return std::pair(p.x, p.y); });
-  std::rotate(loop.begin(), start, loop.end());
+  if (loop.size() < 3) return {loop};
+  if (signed_area(loop) > 0) std::ranges::reverse(loop);
+  const auto start_at_front = [&] {
+    std::rotate(loop.begin(), std::ranges::min_element(loop, {}, [](Vec2 p) { return std::pair(p.x, p.y); }),
+                loop.end());
+  };
+  start_at_front();
   const double noise = std::min(scatter(loop), 1e-4 * size);
   if (loop.size() > most_points_unthinned) {
     loop.push_back(loop.front());
     loop = thinned(loop, std::max(tolerance * size, 6 * noise), size / 150);
     loop.pop_back();
   }
-  if (const auto crossing = find_crossing(loop, std::max(1e-6 * size, 4 * noise))) {
+  for (int closed = 0;; ++closed) {
+    const auto segments = crossing_segments(loop, std::max(1e-6 * size, 4 * noise));
+    if (!segments) return {loop};
+    if (closed == 20 || !close_crossed_edge(loop, segments->first, segments->second, size))
+      return {loop, std::pair(loop[segments->first], loop[segments->second])};
+    start_at_front();
+  }
+}
+
+}  // namespace
+
+std::optional<std::pair<Vec2, Vec2>> find_crossing(const Polyline& points) {
+  return tidied(points, 2e-6).crossing;
+}
+
+Polyline tidy_outline(const Polyline& points, double tolerance) {
+  if (!std::ranges::all_of(points, [](Vec2 point) { return std::isfinite(dot(point, point)); })) {
+    throw InputError("the outline has a coordinate that is not a finite number");
+  }
+  const auto [loop, crossing] = tidied(points, tolerance);
+  if (loop.size() < 3) {
+    throw InputError(fmt::format("the outline has {} distinct points; it needs at least 3", loop.size()));
+  }
+  if (crossing) {
     throw InputError(fmt::format(
         "the outline crosses itself near x = {:.6g} m, y = {:.6g} m. List the points in order round the "
         "blade, along one side and back along the other",
-        crossing->x, crossing->y));
+        crossing->second.x, crossing->second.y));
   }
-  if (std::abs(area) < 1e-7 * size * size) {
+  if (std::abs(signed_area(loop)) < 1e-7 * std::pow(extent(points), 2)) {
     throw InputError("the outline encloses no area. Give both sides of the blade, with some thickness");
   }
   return loop;

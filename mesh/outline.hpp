@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "mesh/spline.hpp"
 
@@ -9,8 +10,12 @@ namespace bladerow {
 
 /// Makes a loop, starting at least x, of points that may run either way from any start, be open or closed,
 /// and repeat. A very long list is thinned to within `tolerance` times its size.
+/// The two sides of a sharp edge may overlap by rounding.
 /// Throws InputError if the points enclose nothing or the outline crosses itself.
 Polyline tidy_outline(const Polyline& points, double tolerance);
+
+/// Where tidy_outline would find a crossing: a point at the start of each of the two sides that cross.
+std::optional<std::pair<Vec2, Vec2>> find_crossing(const Polyline& points);
 
 /// Point n of a loop, for any n.
 const Vec2& around(const Polyline& loop, int n);

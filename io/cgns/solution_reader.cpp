@@ -68,7 +68,7 @@ auto read_from(const std::filesystem::path& path, const Read& read) {
 
 Case case_in(const StoredFile& file, const std::filesystem::path& path) {
   try {
-    return parse_case(file.text(in_base("Case")), path);
+    return parse_stored_case(file.text(in_base("Case")), path);
   } catch (const InputError& error) {
     file.refuse(fmt::format("is damaged, or from a newer bladerow: its stored case cannot be read\n{}",
                             error.what()));

@@ -99,7 +99,11 @@ struct Nose {
 Nose find_nose(const Case& read, const BladeInput& blade) {
   Nose nose;
   const PassageInput& passage = read.passage;
-  if (passage.annular()) nose.radius = (passage.hub[0].y + passage.casing[0].y) / 2;
+  if (passage.annular()) {
+    const Vec2 hub =
+        passage.hub[0].y > 0 ? passage.hub[0] : std::ranges::max(passage.hub, {}, &Vec2::y);  // a spinner
+    nose.radius = (hub.y + passage.casing[0].y) / 2;
+  }
   if (const auto* design = std::get_if<SectionDesign>(&blade)) nose.angle = design->inlet_angle;
   if (const auto* outline = std::get_if<Outline>(&blade)) nose.angle = rough_inlet_angle(outline->points);
   if (const auto* stack = std::get_if<StackedDesigns>(&blade)) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "io/input/point_order.hpp"
 #include "io/input/readers.hpp"
 #include "io/input/text.hpp"
 
@@ -38,6 +39,9 @@ SectionColumns section_columns(const Table& table) {
   const bool numbered = std::all_of(table.rows.begin(), table.rows.end(),
                                     [&](const Row& row) { return Table::cell(row, n[0]).is_whole(); });
   if (!x && !y && !z && !r && !theta) {
+    table.warn_of_order(n.size() == 5   ? "section, x, r, theta1, theta2"
+                        : n.size() == 4 ? "section, x, y, z"
+                                        : "x, y, z");
     if (n.size() == 5 && numbered) return {n[0], n[1], n[2], n[3], true, n[4]};
     if (n.size() == 4 && numbered) return {n[0], n[1], n[2], n[3]};
     if (n.size() == 3) return {std::nullopt, n[0], n[1], n[2]};
@@ -110,8 +114,10 @@ std::vector<Rows> split_unlabelled(const Table& table, const SectionColumns& col
 
 std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns& columns) {
   std::vector<Vec3> loop;
+  std::vector<int> lines;
   const Unit& radian = *find_unit("rad");
   const auto add = [&](const Row& row, std::size_t last_column) {
+    lines.push_back(row.line);
     const double x = table.value(row, columns.x, Quantity::length);
     const double second = table.value(row, columns.y_or_r, Quantity::length);
     if (!columns.polar) {
@@ -142,6 +148,7 @@ std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns&
                "the section that starts here never turns back in x, so it has only one surface. Give "
                "both theta1 and theta2, or a whole loop.");
   }
+  if (loop.size() >= 8) put_in_order(table, loop, lines);
   return loop;
 }
 
@@ -160,8 +167,8 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
       {"y", {}},
       {"z", {}},
       {"r", {"radius"}},
-      {"theta1", {"theta", "theta_1", "theta_upper"}},
-      {"theta2", {"theta_2", "theta_lower"}}};
+      {"theta1", {"theta", "theta_1", "theta_upper", "theta_u", "theta_ss", "theta_suction"}},
+      {"theta2", {"theta_2", "theta_lower", "theta_l", "theta_ps", "theta_pressure"}}};
   const Table table(source, names);
   const SectionColumns columns = section_columns(table);
   if (columns.polar && !annular) {
@@ -169,6 +176,14 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
         "r and theta describe a blade in an annulus. Give `passage.hub` and `passage.casing`, or x, y, z "
         "loops.");
   }
+  // A damaged row would otherwise show as sections that cannot be told apart.
+  for (const Row& row : table.rows) {
+    table.value(row, columns.x, Quantity::length);
+    table.value(row, columns.y_or_r, Quantity::length);
+    table.value(row, columns.z_or_theta, columns.polar ? Quantity::angle : Quantity::length);
+  }
+  table.warn_of_unused(
+      {columns.section, columns.x, columns.y_or_r, columns.z_or_theta, columns.second_theta});
   const auto sections =
       columns.section ? split_by_label(table, *columns.section) : split_unlabelled(table, columns);
   if (sections.size() < 2)
@@ -195,25 +210,35 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
 }
 
 std::vector<Vec2> parse_annulus_line(const TableSource& source) {
-  static const ColumnNames names = {{"x", {"axial"}}, {"r", {"radius", "radial"}}, {"z", {}}};
+  static const ColumnNames names = {{"x", {"axial"}}, {"r", {"radius", "radial"}}, {"y", {}}, {"z", {}}};
   const Table table(source, names);
-  auto x = table.column("x") ? table.column("x") : table.column("z");
+  const auto z = table.column("z");
+  auto x = table.column("x") ? table.column("x") : z;
   auto r = table.column("r");
-  if (!x || !r) {
+  std::optional<std::size_t> across;  // the other part of the radius, of a line in space
+  // Some programs have their axis along z, so only a level z, or the user's word, shows that x is axial.
+  if (!r && !source.lenient && x != z && table.column("y") && z &&
+      (table.steps_by(*z, 0) || !source.columns.empty())) {
+    r = table.column("y");
+    across = z;
+  } else if (!x || !r) {
     const auto& n = table.numeric;
-    const bool flat = n.size() == 3 && std::all_of(table.rows.begin(), table.rows.end(), [&](const Row& row) {
-                        return Table::cell(row, n[2]).number == Table::cell(table.rows[0], n[2]).number;
-                      });
-    if (n.size() != 2 && !flat) {
-      table.fail(table.rows[0].line,
-                 fmt::format("the rows have {} numbers, and no header says which are x and r. Name "
-                             "the columns in order with `columns`, such as `columns: [x, r, skip]`.",
-                             n.size()));
-    }
+    const bool flat = n.size() == 3 && table.steps_by(n[2], 0);
+    const std::string unnamed = fmt::format(
+        "the rows have {} numbers, and no header says which are x and r. Name "
+        "the columns in order with `columns`, such as `columns: [x, r, skip]`, or `[x, y, z]` for a line in "
+        "space.",
+        n.size());
+    if (n.size() != 2 && !flat) table.fail(table.rows[0].line, unnamed);
+    const bool unnamed_third = flat && (table.headings.empty() || z == n[2] || (!x && !r));
+    if (unnamed_third && Table::cell(table.rows[0], n[2]).number != 0)
+      table.doubt(table.rows[0].line, unnamed);
     const bool swapped = r == n[0] || x == n[1];
+    if (!x && !r) table.warn_of_order("x, r");
     x = n[swapped ? 1 : 0];
     r = n[swapped ? 0 : 1];
   }
+  table.warn_of_unused({x, r, across});
 
   const double direction =
       table.value(table.rows.back(), *x, Quantity::length) < table.value(table.rows[0], *x, Quantity::length)
@@ -221,8 +246,16 @@ std::vector<Vec2> parse_annulus_line(const TableSource& source) {
           : 1;
   std::vector<Vec2> line;
   for (const Row& row : table.rows) {
-    const Vec2 point = {table.value(row, *x, Quantity::length), table.value(row, *r, Quantity::length)};
-    if (point.y <= 0) table.fail(row.line, fmt::format("the radius is {} m, but must be above 0.", point.y));
+    Vec2 point = {table.value(row, *x, Quantity::length), table.value(row, *r, Quantity::length)};
+    if (across) point.y = std::hypot(point.y, table.value(row, *across, Quantity::length));
+    if (point.y < 0)
+      table.fail(row.line,
+                 fmt::format("the radius is {} m, but must be above 0, or 0 on the axis.", point.y));
+    // A flat nose or tail meets the axis at the x of its rim.
+    if (!line.empty() && point.x == line.back().x && std::min(point.y, line.back().y) == 0) {
+      line.back().y = std::max(point.y, line.back().y);
+      continue;
+    }
     if (!line.empty() && point == line.back()) continue;
     if (!line.empty() && direction * (point.x - line.back().x) <= 0) {
       table.fail(row.line, fmt::format("x is {} m after {} m. Sort the rows by x, with one radius at each.",

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/input/case_parts.hpp"
 #include "io/input/readers.hpp"
@@ -105,9 +106,13 @@ void read_blade(const Section& section, RowInput& row) {
   if (const auto profile = section.entry("profile")) {
     Value& value = profile->value;
     if (value.is_scalar() && lower_case(value.text) == "none") return;
-    if (value.is_list() || value.kind == Value::Kind::empty) {
-      profile->refuse(
-          "a file's name, {points: [[x, y], ...]}, {axial_chord, inlet_angle, exit_angle} or none.");
+    if (value.is_list()) {
+      Value points = std::exchange(value, {.kind = Value::Kind::map, .key = value.key, .line = value.line});
+      points.key = "points";
+      value.items.push_back(std::move(points));
+    }
+    if (value.kind == Value::Kind::empty) {
+      profile->refuse("a file's name, a list of [x, y], {axial_chord, inlet_angle, exit_angle} or none.");
     } else if (is_design(value)) {
       row.blade = read_design({*profile, keys::design()});
     } else {

@@ -31,10 +31,10 @@ std::vector<Vec2> read_listed_line(const Entry& list) {
   if (!points) return line;
   if (points->empty()) list.refuse("one radius, or at least one [x, r].");
   for (const Vec3& point : *points) {
-    if (point.y <= 0 || (!line.empty() && point.x <= line.back().x)) {
+    if (point.y < 0 || (!line.empty() && point.x <= line.back().x)) {
       list.item(line.size())
           .fail(fmt::format("x is {} m and r is {} m. Each x must be greater than the last, and "
-                            "each r above 0.",
+                            "each r above 0, or 0 on the axis.",
                             point.x, point.y));
       return {};
     }

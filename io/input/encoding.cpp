@@ -19,25 +19,28 @@ wxString decoded(std::string_view bytes) {
 }  // namespace
 
 std::string decode_text(std::string_view bytes, const std::string& name) {
-  std::u32string points = code_points(bytes);
-  if (points.empty() && bytes.size() > 3)
+  const std::string whole = as_utf8(bytes);
+  if (whole.empty() && bytes.size() > 3)
     throw InputError(name + ": the file is cut short, or mixes encodings. Save it again as UTF-8.");
-  while (points.ends_with(U'\0') || points.ends_with(U'\x1A')) points.pop_back();  // padding, DOS end of file
-  std::wstring text;
-  for (std::size_t at = 0; at < points.size(); ++at) {
-    const char32_t point = points[at];
-    const std::u32string_view rest = std::u32string_view(points).substr(at + 1);
-    if (point == '\r') {
-      if (!rest.starts_with('\n') && !rest.starts_with(U"\r\n")) text += '\n';
-    } else if ((point < ' ' && (point < '\t' || point > '\f')) || point == 0x7F) {
+  std::string_view rest = whole;
+  while (rest.ends_with('\0') || rest.ends_with('\x1A')) rest.remove_suffix(1);  // padding, DOS end of file
+  std::string text;
+  text.reserve(rest.size());
+  while (!rest.empty()) {
+    const char c = rest.front();
+    const bool mark = c == '\xEF' && rest.starts_with("\uFEFF");  // files joined end to end have one each
+    rest.remove_prefix(mark ? 3 : 1);
+    if (c == '\r') {
+      if (!rest.starts_with('\n') && !rest.starts_with("\r\n")) text += '\n';
+    } else if (is_control(c) && (c < '\t' || c > '\f')) {
       throw InputError(fmt::format(
           "{}:{}: the byte 0x{:02X} is not text. Save the sheet as CSV, or the file as plain text in UTF-8.",
-          name, std::ranges::count(text, '\n') + 1, static_cast<int>(point)));
-    } else if (point != U'\uFEFF') {  // files joined end to end have a byte-order mark each
-      text += point == '\f' || point == '\v' ? L' ' : static_cast<wchar_t>(point);
+          name, std::ranges::count(text, '\n') + 1, static_cast<int>(c)));
+    } else if (!mark) {
+      text += c == '\f' || c == '\v' ? ' ' : c;
     }
   }
-  return wxString(text).utf8_string();
+  return text;
 }
 
 std::string as_utf8(std::string_view bytes) { return decoded(bytes).utf8_string(); }
@@ -48,6 +51,7 @@ std::u32string code_points(std::string_view text) {
 }
 
 std::string with_plain_signs(std::string_view text) {
+  if (std::ranges::none_of(text, [](char c) { return (c & 0x80) != 0; })) return std::string(text);
   constexpr std::wstring_view signs = L"\u2212\u2013\x96\u00A0\u202F\u2009\u3000";  // 0x96 is Windows' dash
   std::wstring plain = decoded(text).ToStdWstring();
   std::erase(plain, L'\u200B');

@@ -104,6 +104,22 @@ void check_inlet_headings(const Table& table, const std::vector<std::string>& na
   }
 }
 
+/// People give degrees in round steps, so small angles that are not look like radians.
+void warn_of_radians(const Table& table, std::size_t column, const std::vector<double>& angles) {
+  const auto has_unit = [&](const Row& row) { return Table::cell(row, column).unit != nullptr; };
+  const auto is_round = [](double angle) { return std::abs(std::remainder(angle / degree, 0.25)) < 1e-9; };
+  const auto [least, most] = std::ranges::minmax(angles);
+  if (!table.headings[column].unit.empty() || std::ranges::any_of(table.rows, has_unit) ||
+      std::ranges::all_of(angles, is_round) || std::max(-least, most) / degree > std::numbers::pi / 2)
+    return;
+  table.warn(
+      table.rows[0].line,
+      fmt::format(
+          "flow_angle, from {:.3g} to {:.3g}, is read as degrees. If it is in radians ({:.1f} to {:.1f} "
+          "degrees), head the column `flow_angle [rad]`; `flow_angle [deg]` says that it is not.",
+          least / degree, most / degree, least / degree / degree, most / degree / degree));
+}
+
 void extend_to_walls(InletProfile& profile) {
   for (auto* values : {&profile.velocity_ratio, &profile.total_pressure, &profile.total_temperature,
                        &profile.flow_angle, &profile.tangential_velocity}) {
@@ -170,6 +186,7 @@ InletProfile parse_inlet_profile(const TableSource& source, const InletInput& in
       (profile.*column.values).push_back(value * column.reference);
     }
   }
+  if (const auto at = table.column("flow_angle")) warn_of_radians(table, *at, profile.flow_angle);
   if (!extend && (profile.span.front() > 0 || profile.span.back() < 1)) {
     table.fail(
         (profile.span.front() > 0 ? table.rows.front() : table.rows.back()).line,

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "io/input/point_order.hpp"
 #include "io/input/readers.hpp"
+#include "mesh/outline.hpp"
 
 namespace bladerow::input {
 namespace {
@@ -11,9 +13,13 @@ using Row = Table::Row;
 
 const ColumnNames& profile_names() {
   static const ColumnNames names = {
-      {"x", {"x_over_c", "x_over_cx", "x_over_chord", "x_axial", "axial", "x_coordinate", "x_coord"}},
-      {"y", {"y_over_c", "y_over_cx", "y_over_chord", "pitchwise", "tangential", "y_coordinate", "y_coord"}},
+      {"x",
+       {"x_over_c", "x_over_cx", "x_over_chord", "x_axial", "axial", "x_coordinate", "x_coord", "abscissa"}},
+      {"y",
+       {"y_over_c", "y_over_cx", "y_over_chord", "pitchwise", "tangential", "y_coordinate", "y_coord",
+        "ordinate"}},
       {"z", {}},
+      {"r_theta", {"rt", "rtheta", "rth"}},
       {"x_upper", {"xu", "x_suction", "x_ss"}},
       {"x_lower", {"xl", "x_pressure", "x_ps"}},
       {"y_upper", {"yu", "upper", "y_suction", "y_ss"}},
@@ -21,28 +27,18 @@ const ColumnNames& profile_names() {
   return names;
 }
 
-/// Whether the numbers in a column rise by `step` from each row to the next.
-bool steps_by(const Table& table, std::size_t column, double step) {
-  const auto differs = [&](const Row& a, const Row& b) {
-    const auto from = Table::cell(a, column).number;
-    const auto to = Table::cell(b, column).number;
-    return from && to && *to - *from != step;
-  };
-  return std::adjacent_find(table.rows.begin(), table.rows.end(), differs) == table.rows.end();
-}
-
 std::pair<std::size_t, std::size_t> coordinate_columns(const Table& table) {
   const auto x = table.column("x");
   const auto y = table.column("y");
-  if (x && y && !steps_by(table, *x, 0) && !steps_by(table, *y, 0)) return {*x, *y};
+  if (x && y && !table.steps_by(*x, 0) && !table.steps_by(*y, 0)) return {*x, *y};
   std::vector<std::size_t> columns = table.numeric;
   // A constant column before the last may be a z that comes first, and then x and y could be either way
   // round.
-  if (columns.size() == 4 && steps_by(table, columns[0], 1) && steps_by(table, columns[3], 0))
+  if (columns.size() == 4 && table.steps_by(columns[0], 1) && table.steps_by(columns[3], 0))
     columns.pop_back();
   if (columns.size() == 3) {
-    if (steps_by(table, columns[0], 1) && !steps_by(table, columns[2], 0)) columns.erase(columns.begin());
-    std::erase_if(columns, [&](std::size_t column) { return steps_by(table, column, 0); });
+    if (table.steps_by(columns[0], 1) && !table.steps_by(columns[2], 0)) columns.erase(columns.begin());
+    std::erase_if(columns, [&](std::size_t column) { return table.steps_by(column, 0); });
   }
   if (columns.size() != 2) {
     table.fail(table.rows[0].line,
@@ -51,7 +47,15 @@ std::pair<std::size_t, std::size_t> coordinate_columns(const Table& table) {
                    "the columns in order with `columns`, such as `columns: [skip, x, y]`.",
                    table.numeric.size()));
   }
-  if (table.numeric.size() == 2 && (x == columns[1] || y == columns[0])) return {columns[1], columns[0]};
+  const bool pair = table.numeric.size() == 2;
+  const auto z = table.column("z");
+  const auto arc = table.column("r_theta");
+  if (x == columns[1] || (pair && y == columns[0]) || arc == columns[0]) std::swap(columns[0], columns[1]);
+  // Either of x and z may be the axial one.
+  const bool has_z = z == columns[0] || z == columns[1];
+  if ((x != columns[0] && y != columns[1] && arc != columns[1]) || (x == columns[0] && has_z))
+    table.warn_of_order(
+        fmt::format("x (axial) in column {} and y in column {}", columns[0] + 1, columns[1] + 1));
   return {columns[0], columns[1]};
 }
 
@@ -127,6 +131,33 @@ void refuse_wide_gap(const Table& table, const std::vector<Vec2>& points) {
   }
 }
 
+/// MISES parts the blades of a tandem row, or a splitter, by a line of 999s.
+void refuse_second_blade(const Table& table) {
+  for (const Row& row : std::span(table.rows).first(table.rows.size() - 1)) {
+    if (Table::cell(row, 0).number != 999 || Table::cell(row, 1).number != 999) continue;
+    table.doubt(
+        row.line,
+        "a second blade starts after this line, as in a MISES file of a tandem or splitter row, but a "
+        "profile is one blade. Keep one; for blades one behind the other, give each its own row.");
+  }
+}
+
+/// The mesher would refuse it too, but does not know the lines.
+void refuse_crossing(const Table& table, const std::vector<Vec2>& points, const std::vector<int>& lines) {
+  const auto crossing = find_crossing(points);
+  if (!crossing) return;
+  const auto line = [&](Vec2 point) {
+    return lines[std::ranges::min_element(points, {}, [&](Vec2 given) { return norm(given - point); }) -
+                 points.begin()];
+  };
+  const auto [first, second] = std::minmax({line(crossing->first), line(crossing->second)});
+  table.doubt(
+      first,
+      fmt::format("the outline crosses itself, between the points at this line and at line {}. List the "
+                  "points in order round the blade, along one side and back along the other.",
+                  second));
+}
+
 void append_points(std::vector<Vec2>& points, const Table& table, std::size_t x, std::size_t y) {
   for (const Row& row : table.rows) {
     points.push_back({table.value(row, x, Quantity::length), table.value(row, y, Quantity::length)});
@@ -136,7 +167,8 @@ void append_points(std::vector<Vec2>& points, const Table& table, std::size_t x,
 }  // namespace
 
 ProfileTable parse_profile(const TableSource& source, bool polygon) {
-  Table table(source, profile_names());
+  Table table(source, profile_names(), true);
+  refuse_second_blade(table);
   ProfileTable profile = {.unit = &table.length_unit()};
   if (table.parameters.size() == 5 && table.parameters[4] > 0)
     profile.pitch = profile.unit->to_si(table.parameters[4]);
@@ -149,29 +181,36 @@ ProfileTable parse_profile(const TableSource& source, bool polygon) {
   if (x_upper && y_upper && y_lower) {
     append_points(points, table, *x_upper, *y_upper);
     append_points(points, table, table.column("x_lower").value_or(*x_upper), *y_lower);
+    table.warn_of_unused({x_upper, y_upper, y_lower, table.column("x_lower")});
   } else {
     if (table.rows.size() > 3) second = take_counts(table);
     const auto [x, y] = coordinate_columns(table);
     append_points(points, table, x, y);
+    table.warn_of_unused({x, y});
   }
   if (points.size() < 3)
     table.fail(fmt::format("an outline needs at least 3 points, but there are {}.", points.size()));
 
   const bool curved = !polygon && points.size() >= 8;
   if (curved) refuse_stray_point(table, points);
+  std::vector<int> lines(points.size());
+  for (std::size_t n = 0; n < lines.size(); ++n) lines[n] = table.rows[n % table.rows.size()].line;
   if (second == 0 || norm(points[second] - points[0]) > norm(points[second] - points[second - 1])) {
     second = second_surface(points);
   }
   if (second > 0) {
     // Selig's order: from the far end of the first surface, so that any opening is at the trailing edge.
-    const auto turn = points.begin() + static_cast<std::ptrdiff_t>(second);
-    if (points[0].x < points.back().x) {
-      std::reverse(points.begin(), turn);
-    } else {
-      std::reverse(turn, points.end());
-    }
+    const auto turn = static_cast<std::ptrdiff_t>(second);
+    const auto [from, to] = points[0].x < points.back().x ? std::pair(std::ptrdiff_t{0}, turn)
+                                                          : std::pair(turn, std::ssize(points));
+    std::reverse(points.begin() + from, points.begin() + to);
+    std::reverse(lines.begin() + from, lines.begin() + to);
   }
-  if (curved) refuse_wide_gap(table, points);
+  if (curved) {
+    put_in_order(table, points, lines);
+    refuse_wide_gap(table, points);
+  }
+  refuse_crossing(table, points, lines);
   return profile;
 }
 

@@ -19,6 +19,7 @@ struct Reading {
   std::vector<std::string> faults;
   std::set<std::string> bare;  ///< dotted keys whose number had no unit
   std::size_t table_bytes = 0;
+  bool lenient = false;  ///< as in TableSource
   bool annular = false;  ///< as the case means to be, even if its hub and casing could not be read
 
   void fail(const std::string& key, const std::string& message);

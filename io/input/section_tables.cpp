@@ -43,7 +43,10 @@ std::vector<std::string> Section::read_columns() const {
 
 void Section::read_table(const std::function<void(const TableSource&)>& parse) const {
   const std::size_t earlier_faults = reading().faults.size();
-  TableSource source = {.columns = read_columns(), .length_unit = length_unit()};
+  TableSource source = {.columns = read_columns(),
+                        .length_unit = length_unit(),
+                        .warn = [&](const std::string& message) { reading().warn(map_.path, message); },
+                        .lenient = reading().lenient};
   const bool settings_read = reading().faults.size() == earlier_faults;
   const auto file = entry("file");
   const auto given = file ? file : entry("table");

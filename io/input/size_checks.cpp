@@ -85,9 +85,9 @@ Walls check_passage(Reading& reading) {
   if (walls.position.high > 10) {
     reading.warn("passage.casing", fmt::format("the radius reaches {:g} m. {}", walls.position.high, advice));
   }
-  if (passage.hub[0].y < passage.casing[0].y / 100) {
-    reading.warn("passage.hub", fmt::format("the radius is {:g} m, and the casing's {:g} m. {}",
-                                            passage.hub[0].y, passage.casing[0].y, advice));
+  if (const double hub = std::ranges::max(passage.hub, {}, &Vec2::y).y; hub < passage.casing[0].y / 100) {
+    reading.warn("passage.hub", fmt::format("the radius is {:g} m, and the casing's {:g} m. {}", hub,
+                                            passage.casing[0].y, advice));
   }
   return walls;
 }

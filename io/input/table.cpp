@@ -3,28 +3,21 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <span>
 #include <utility>
 
 #include "io/input/limits.hpp"
+#include "io/input/line_roles.hpp"
 #include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 
 namespace bladerow::input {
 namespace {
 
-using Columns = std::vector<std::size_t>;
 using Lines = std::span<const std::string_view>;
 using Row = Table::Row;
-
-Columns numeric_columns(const std::vector<Cell>& cells) {
-  Columns columns;
-  for (std::size_t n = 0; n < cells.size(); ++n) {
-    if (cells[n].number) columns.push_back(n);
-  }
-  return columns;
-}
 
 /// Commas are decimal if reading them so leaves most of the lines with two numbers or more.
 Comma role_of_commas(Lines lines) {
@@ -35,126 +28,14 @@ Comma role_of_commas(Lines lines) {
     const auto between_digits = [](const char& a, const char& b) { return a == ',' && is_digit(b); };
     if (std::adjacent_find(line.begin(), line.end(), between_digits) == line.end()) continue;
     const auto cells = split_cells(line, Comma::decimal);
-    const bool read = std::any_of(cells.begin(), cells.end(), [](const Cell& cell) {
-      return cell.number && cell.text.find(',') != std::string_view::npos;
+    const bool read = std::ranges::any_of(cells, [&](const Cell& cell) {
+      return cell.number && cell.text.find(',') != std::string_view::npos &&
+             (cell.text.begin() == line.begin() || cell.text.begin()[-1] != '"');
     });
     as_decimal += read && numeric_columns(cells).size() >= 2;
     with_comma += read || numeric_columns(split_cells(line, Comma::separator)).size() >= 2;
   }
   return 2 * as_decimal > with_comma ? Comma::decimal : Comma::separator;
-}
-
-/// The commonest placing of two or more numbers in a line; of equals, the later.
-Columns usual_columns(const std::vector<Row>& lines) {
-  std::map<Columns, std::size_t> counts;
-  Columns usual;
-  std::size_t most = 0;
-  for (const Row& line : lines) {
-    const Columns columns = numeric_columns(line.cells);
-    if (columns.size() < 2 || ++counts[columns] < most) continue;
-    most = counts[columns];
-    usual = columns;
-  }
-  return usual;
-}
-
-/// What programs write where a number failed.
-bool is_failed_number(std::string_view text) {
-  const std::string lower = lower_case(text.substr(text.starts_with('-') || text.starts_with('+'), 16));
-  return lower == "nan" || lower == "inf" || lower == "infinity" || lower == "n/a" || lower == "na" ||
-         lower == "null" || lower.starts_with('#') || lower.starts_with("***");
-}
-
-/// Whether a line that lacks the usual numbers is a damaged row, to be refused if it is used, and not a
-/// title, a count or a caption. Between rows, less is given the benefit of the doubt.
-bool is_damaged_row(const Row& line, const Columns& usual, bool between_rows) {
-  std::size_t numbers = 0;
-  std::size_t fractions = 0;
-  for (const std::size_t column : usual) {
-    const Cell& cell = Table::cell(line, column);
-    numbers += cell.number.has_value();
-    fractions += cell.number && !cell.is_whole();
-  }
-  const Cell& first = Table::cell(line, usual[0]);
-  const bool starts_as_number =
-      first.text.find_first_of("0123456789") < 2 && !first.text.starts_with('"') &&
-      (leading_number(first.text) || first.text.find('.') != std::string_view::npos);
-  if (numbers >= 2 && (first.number || fractions > 0)) return true;
-  if (numbers > 0 && (first.text.empty() || is_failed_number(first.text))) return true;
-  if (between_rows)
-    return fractions > 0 || (starts_as_number && usual[0] == 0) || is_failed_number(first.text);
-  if (starts_as_number && std::count(first.text.begin(), first.text.end(), ',') > 1) return true;
-  const std::string_view second = Table::cell(line, usual[1]).text;
-  if (first.number) return fractions > 0 || is_failed_number(second) || second.find('.') < 3;
-  return starts_as_number && fractions > 0;
-}
-
-/// Whether a line that touches the first or last row is a row with a word in front, as "about 0.1, 0.2" and
-/// "LE 0 0" are, and not a title such as "NACA 2408, 12".
-bool is_row_after_word(const Row& line, const Columns& usual) {
-  const auto could_be_coordinate = [](double value) { return value == 0 || value != std::floor(value); };
-  if (line.cells.empty() || line.cells[0].number || usual[0] != 0) return false;
-  const Columns columns = numeric_columns(line.cells);
-  if (columns.size() + 1 != line.cells.size()) return false;
-  if (columns.size() == usual.size()) return could_be_coordinate(line.cells[1].number.value_or(1));
-  const std::string_view first = line.cells[0].text;
-  const auto last_word = leading_number(first.substr(first.rfind(' ') + 1));
-  return columns.size() + 1 == usual.size() && last_word && last_word->rest.empty() &&
-         could_be_coordinate(last_word->value);
-}
-
-std::string name_looked_for(const std::string& heading, const ColumnNames& names) {
-  for (const auto& [name, others] : names) {
-    if (heading == name || std::find(others.begin(), others.end(), heading) != others.end()) return name;
-  }
-  return {};
-}
-
-/// The units in a line such as "[mm] [mm]" or "-, Pa"; empty if it is anything else.
-std::vector<std::string> units_in(std::string_view line) {
-  std::vector<std::string> units;
-  for (std::string_view word : split_headings(line)) {
-    if (word.size() >= 2 && (word.starts_with('[') || word.starts_with('(')))
-      word = word.substr(1, word.size() - 2);
-    if (word == "-") word = {};
-    if (!word.empty() && find_unit(word) == nullptr) return {};
-    units.emplace_back(word);
-  }
-  return units;
-}
-
-/// Of the lines above the rows, comments included, the one that fits them and has most of the names looked
-/// for.
-std::vector<Heading> find_header(Lines above, const Row& first_row, const Columns& usual,
-                                 const ColumnNames& names) {
-  std::vector<Heading> best;
-  std::size_t most = 0;
-  const std::size_t width = usual.back() + 1;
-  for (std::size_t n = above.size() - std::min<std::size_t>(above.size(), 100); n < above.size(); ++n) {
-    std::string_view line = without_comment(above[n]);
-    const bool comment = line.empty();
-    if (comment) line = above[n].substr(std::min(above[n].find_first_not_of(" \t#!%/"), above[n].size()));
-    // In "x y [mm]; clockwise" a remark follows the names.
-    for (const std::string_view part : {line, line.substr(0, line.find(';'))}) {
-      std::vector<Heading> headings;
-      std::size_t known = 0;
-      for (const std::string_view text : split_headings(part)) {
-        headings.push_back(parse_heading(text));
-        known += !name_looked_for(headings.back().name, names).empty();
-      }
-      const bool exact = headings.size() == width || headings.size() == first_row.cells.size();
-      if (headings.size() < width || (!exact && known < 2) || (comment && known < 2)) continue;
-      if (known < most || (known == 0 && !best.empty() && !units_in(part).empty())) continue;
-      most = known;
-      best = headings;
-      const auto units = n + 1 < above.size() ? units_in(above[n + 1]) : std::vector<std::string>();
-      for (std::size_t column = 0; column < std::min(units.size(), best.size()); ++column) {
-        if (best[column].unit.empty()) best[column].unit = units[column];
-      }
-      if (exact) break;
-    }
-  }
-  return best;
 }
 
 /// "1,234" among numbers with decimal points may be a thousand times what it seems, as may "1.234" among
@@ -184,7 +65,40 @@ void refuse_doubtful_marks(const Table& table) {
   }
 }
 
+/// The numbers that start a line, or fewer, found in a fraction of the time that reading them takes.
+std::size_t least_cells(std::string_view line) {
+  std::size_t words = 0;
+  std::size_t commas = 0;
+  char before = ' ';
+  for (const char c : line) {
+    const bool in_number = is_digit(before) || before == '.' || before == 'e' || before == 'E';
+    if (is_digit(c)) {
+      words += is_blank(before) || before == ';' || before == '|';
+      commas += before == ',';
+    } else if (c == '-' || c == '+' || c == '.' || (in_number && (c == 'e' || c == 'E'))) {
+      continue;
+    } else if (!is_blank(c) && c != ',' && c != ';' && c != '|') {
+      break;
+    }
+    before = c;
+  }
+  return commas > words ? words + commas : words;  // which are too many to be decimal commas
+}
+
 std::vector<Row> cut_into_cells(const Table& table, Lines texts, int first_line) {
+  const auto refuse_size = [&](int line, std::size_t cells, std::size_t columns) {
+    if (cells > limits::table_cells) {
+      table.fail(line, fmt::format("the table has passed the limit of {} cells.", limits::table_cells));
+    }
+    if (columns > limits::table_columns) {
+      table.fail(line, fmt::format("the row has passed the limit of {} columns. Give one point to a line.",
+                                   limits::table_columns));
+    }
+  };
+  for (std::size_t n = 0, total = 0; n < texts.size(); ++n) {
+    const std::size_t least = least_cells(texts[n]);
+    refuse_size(first_line + static_cast<int>(n), total += least, least);
+  }
   const Comma comma = role_of_commas(texts);
   std::vector<Row> lines;
   lines.reserve(texts.size());
@@ -193,21 +107,28 @@ std::vector<Row> cut_into_cells(const Table& table, Lines texts, int first_line)
     const int line = first_line + static_cast<int>(lines.size());
     lines.push_back({line, false, split_cells(without_comment(text), comma)});
     cells += lines.back().cells.size();
-    if (cells > limits::table_cells) {
-      table.fail(line, fmt::format("the table has passed the limit of {} cells.", limits::table_cells));
-    }
-    if (numeric_columns(lines.back().cells).size() > limits::table_columns) {
-      table.fail(line, fmt::format("the row has passed the limit of {} columns. Give one point to a line.",
-                                   limits::table_columns));
-    }
+    refuse_size(line, cells, numeric_columns(lines.back().cells).size());
   }
   return lines;
 }
 
+/// A section of unit chord, with x first, as a library of aerofoils has them.
+bool is_selig(const Table& table) {
+  const auto x = [](const Row& row) { return Table::cell(row, 0).number.value_or(0); };
+  const auto near_one = [&](const Row& row) { return std::abs(x(row) - 1) < 0.02; };
+  // Lednicer's counts come first.
+  const auto points = std::span(table.rows).subspan(x(table.rows[0]) > 2 ? 1 : 0);
+  return table.numeric.size() == 2 && std::ranges::any_of(points, near_one) &&
+         std::ranges::all_of(points, [&](const Row& row) { return x(row) > -0.02 && x(row) < 1.02; });
+}
+
 }  // namespace
 
-Table::Table(const TableSource& source, const ColumnNames& names)
-    : name_(source.name), text_(std::make_unique<const std::string>(with_plain_signs(source.text))) {
+Table::Table(const TableSource& source, const ColumnNames& names, bool is_outline)
+    : name_(source.name),
+      lenient_(source.lenient),
+      warn_(source.warn),
+      text_(std::make_unique<const std::string>(with_plain_signs(source.text))) {
   if (const auto count = static_cast<std::size_t>(std::count(text_->begin(), text_->end(), '\n'));
       count > limits::table_lines) {
     fail(fmt::format("the table has {} lines, over the limit of {}.", count, limits::table_lines));
@@ -221,26 +142,39 @@ Table::Table(const TableSource& source, const ColumnNames& names)
         "tabs, commas or semicolons.");
   }
 
-  const auto is_usual = [&](const Row& line) { return numeric_columns(line.cells) == numeric; };
-  const int first = std::find_if(lines.begin(), lines.end(), is_usual)->line;
-  const int last = std::find_if(lines.rbegin(), lines.rend(), is_usual)->line;
+  const std::vector<Role> roles = line_roles(lines, texts, numeric, is_outline && !lenient_);
   bool after_break = false;
-  for (Row& line : lines) {
-    const Columns columns = numeric_columns(line.cells);
-    if (rows.empty() && parameters.empty() && numeric == Columns{0, 1} &&
-        (columns.size() == 4 || columns.size() == 5) && columns.back() + 1 == columns.size()) {
-      for (const std::size_t n : columns) parameters.push_back(line.cells[n].number.value_or(0));
-    } else if (columns == numeric || is_damaged_row(line, numeric, line.line > first && line.line < last) ||
-               ((line.line == first - 1 || line.line == last + 1) && is_row_after_word(line, numeric))) {
-      line.after_break = std::exchange(after_break, false);
-      rows.push_back(std::move(line));
-    } else {
-      after_break = true;
+  for (std::size_t n = 0; n < lines.size(); ++n) {
+    if (roles[n] == Role::parameters) {
+      for (const std::size_t column : numeric_columns(lines[n].cells))
+        parameters.push_back(lines[n].cells[column].number.value_or(0));
     }
+    lines[n].after_break = std::exchange(after_break, roles[n] != Role::row);
+    if (roles[n] == Role::row) rows.push_back(std::move(lines[n]));
   }
 
-  take_headings(source, names,
-                find_header(Lines(texts).first(rows[0].line - source.first_line), rows[0], numeric, names));
+  Header header = find_header(Lines(texts).first(rows[0].line - source.first_line), numeric.back() + 1,
+                              rows[0].cells.size(), names);
+  if (!header.headings.empty()) {
+    judge_header(header, trimmed(texts[header.line]), roles[header.line] == Role::title, source);
+  }
+  for (std::size_t n = 0; n < lines.size(); ++n) {
+    if (roles[n] != Role::odd && (roles[n] != Role::parameters || is_outline)) continue;
+    const std::string_view text = without_comment(texts[n]);
+    const bool has_words = std::ranges::any_of(
+        text, [](unsigned char c) { return std::isalpha(c) != 0 && c != 'e' && c != 'E'; });
+    const bool laid_out_as_row =
+        text.starts_with('[') || (has_separator(text) && header.known > 0 && n > header.line &&
+                                  lines[n].cells.size() >= rows[0].cells.size());
+    const bool is_caption =
+        has_words ? !laid_out_as_row : numeric_columns(lines[n].cells).size() == lines[n].cells.size();
+    const std::string message = fmt::format(
+        "{} holds numbers, but cannot be read as a row. Write it as the others are, or start the line with # "
+        "if it is not one.",
+        shown(text));
+    is_caption ? warn(lines[n].line, message) : doubt(lines[n].line, message);
+  }
+  take_headings(source, names, std::move(header.headings));
   for (const Row& row : rows) {
     const Columns columns = numeric_columns(row.cells);
     if (!columns.empty() && columns.back() > numeric.back() && columns.back() >= headings.size()) {
@@ -249,6 +183,41 @@ Table::Table(const TableSource& source, const ColumnNames& names)
     }
   }
   refuse_doubtful_marks(*this);
+}
+
+void Table::judge_header(Header& header, std::string_view text, bool on_title_line,
+                         const TableSource& source) {
+  if (!source.columns.empty()) return;
+  // "CLARK X" names no column, and "63-K-127 9%" no unit.
+  const bool may_be_title = on_title_line && header.known < 2 && !has_separator(text);
+  if (may_be_title && (header.like_title || is_selig(*this))) {
+    const bool has_brackets = text.find_first_of("[(") != text.npos;
+    for (Heading& heading : header.headings) {
+      const Unit* unit = find_unit(heading.unit);
+      const bool meant =
+          unit != nullptr && unit->quantity == Quantity::length && (has_brackets || !is_selig(*this));
+      heading = {"", meant ? heading.unit : ""};
+    }
+  } else if (!header.like_title) {
+    const std::string& left = header.headings[0].name;
+    const std::string& right = header.headings[1].name;
+    const bool swaps = (left.size() > 3 && (right == "x" || right == "z")) ||
+                       ((left == "y" || left == "r") && right.size() > 3);
+    if (swaps && header.known == 1 && numeric.size() == 2 && !has_separator(text)) {
+      doubt(
+          source.first_line + static_cast<int>(header.line),
+          fmt::format(
+              "{} may be a title, or a header that puts x second. Name the columns in order with `columns`.",
+              shown(text)));
+    }
+    header_ = {source.first_line + static_cast<int>(header.line), text};
+  }
+  // The sign in "% span" may as well mark a comment, so the numbers decide.
+  Heading& first = header.headings[0];
+  const auto over_one = [](const Row& row) { return cell(row, 0).number > 1; };
+  if (text.starts_with('%') && first.name == "span" && first.unit.empty() &&
+      std::ranges::any_of(rows, over_one))
+    first.unit = "%";
 }
 
 void Table::take_headings(const TableSource& source, const ColumnNames& names, std::vector<Heading> found) {
@@ -266,9 +235,10 @@ void Table::take_headings(const TableSource& source, const ColumnNames& names, s
       headings[n] = {given.name, given.unit.empty() ? headings[n].unit : given.unit};
     }
   }
+  const std::vector<std::string> meant = meanings(headings, names, !lenient_);
   for (std::size_t n = 0; n < headings.size(); ++n) {
     Heading& heading = headings[n];
-    const std::string name = name_looked_for(heading.name, names);
+    const std::string& name = meant[n];
     if (!name.empty()) heading.name = name;
     if (!name.empty() && column(name) != n) {
       fail(fmt::format("two columns mean {}. Name the columns in order with `columns`, and call one `skip`.",
@@ -292,6 +262,37 @@ std::optional<std::size_t> Table::column(std::string_view name) const {
     if (headings[n].name == name) return n;
   }
   return std::nullopt;
+}
+
+bool Table::steps_by(std::size_t column, double step) const {
+  const auto differs = [&](const Row& a, const Row& b) {
+    const auto from = cell(a, column).number;
+    const auto to = cell(b, column).number;
+    return from && to && *to - *from != step;
+  };
+  return std::adjacent_find(rows.begin(), rows.end(), differs) == rows.end();
+}
+
+void Table::warn_of_order(std::string_view order) const {
+  if (header_.first == 0) return;
+  warn(header_.first,
+       fmt::format("the header {} is not understood, so the columns are taken as {}. To be sure, "
+                   "name them in order with `columns`.",
+                   shown(header_.second), order));
+}
+
+void Table::warn_of_unused(const std::vector<std::optional<std::size_t>>& used) const {
+  for (const std::size_t column : numeric) {
+    const std::string name = column < headings.size() ? headings[column].name : "";
+    const bool labels =
+        std::ranges::all_of(rows, [&](const Row& row) { return cell(row, column).is_whole(); });
+    if (std::ranges::count(used, std::optional(column)) > 0 || name == "skip" || labels ||
+        steps_by(column, 0))
+      continue;
+    warn(rows[0].line,
+         fmt::format("column {}, {}, is not used. If that is meant, call it `skip` in `columns`.", column + 1,
+                     shown(name)));
+  }
 }
 
 const Cell& Table::cell(const Row& row, std::size_t column) {
@@ -326,6 +327,15 @@ double Table::value(const Row& row, std::size_t column, const Unit& bare) const 
 
 double Table::value(const Row& row, std::size_t column, Quantity quantity) const {
   return value(row, column, quantity == Quantity::length ? *length_unit_ : bare_unit(quantity));
+}
+
+void Table::doubt(int line, const std::string& message) const {
+  if (!lenient_) fail(line, message);
+}
+
+void Table::warn(int line, const std::string& message) const {
+  constexpr int most = 10;
+  if (warn_ && ++warnings_ <= most) warn_(fmt::format("{}:{}: {}", name_, line, message));
 }
 
 void Table::fail(int line, const std::string& message) const {

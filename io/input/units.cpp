@@ -73,7 +73,12 @@ constexpr auto spellings = std::to_array<std::pair<std::string_view, std::string
     {"kg/s/m", "kg/s"},      {"j/kgk", "j/kg/k"}, {"j/(kgk)", "j/kg/k"}, {"kj/kgk", "kj/kg/k"},
     {"kj/(kgk)", "kj/kg/k"}, {"pas", "pa.s"},     {"pa*s", "pa.s"},      {"pa·s", "pa.s"},
     {"kg/m/s", "pa.s"},      {"kg/(ms)", "pa.s"}, {"upas", "upa.s"},     {"µpas", "upa.s"},
+    {"foot", "ft"},          {"feet", "ft"},      {"micron", "um"},      {"microns", "um"},
+    {"pascal", "pa"},        {"pascals", "pa"},   {"celsius", "degc"},   {"fahrenheit", "degf"},
 });
+
+constexpr auto prefixes = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"micro", "u"}, {"milli", "m"}, {"centi", "c"}, {"kilo", "k"}});
 
 bool same_letters(std::string_view lower, std::string_view name) {
   return lower.size() == name.size() && lower == lower_case(name);
@@ -85,9 +90,15 @@ const Unit* find_unit(std::string_view name) {
   if (name.size() > 16) return nullptr;
   std::string lower = lower_case(name);
   std::erase(lower, ' ');
+  if (lower.ends_with('.')) lower.pop_back();
   if (lower.empty()) return nullptr;
   for (const auto& [spelling, meaning] : spellings) {
     if (lower == spelling) lower = meaning;
+    for (const auto& [prefix, letter] : prefixes) {
+      if (lower.starts_with(prefix) && lower.compare(prefix.size(), lower.npos, spelling) == 0 &&
+          meaning == (letter == "k" ? "pa" : "m"))
+        lower = std::string(letter).append(meaning);
+    }
   }
   for (const Unit& unit : units) {
     if (same_letters(lower, unit.name)) return &unit;

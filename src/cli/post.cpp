@@ -86,7 +86,7 @@ int post(const Arguments& arguments) {
       arguments.text("out").value_or(stored.has_parent_path() ? stored.parent_path() : ".");
   Solution solution = read_solution(stored, false);
   if (!settings.empty())
-    solution.setup = parse_case(solution.setup.resolved_text, stored.filename(), settings);
+    solution.setup = parse_stored_case(solution.setup.resolved_text, stored.filename(), settings);
   // Whatever the run left out is what this command is for.
   solution.setup.output.fields = true;
   solution.setup.output.report = !arguments.has("no-report");

@@ -28,6 +28,7 @@ SweepPoints asked_points(const Arguments& arguments) {
   }
   SweepPoints points{.values = {{}}};
   if (const auto file = arguments.text("points")) points = read_points(*file);
+  for (const std::string& warning : points.warnings) warn(warning);
   for (const std::string& text : arguments.all("vary")) points = product(points, parse_variation(text));
   return points;
 }

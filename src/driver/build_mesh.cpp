@@ -158,6 +158,14 @@ std::vector<double> bounding_planes(const Case& setup, const FlowPath& path, Mes
           setup.where(key), wall->front().x, wall->back().x, meshed.front().front, meshed.back().back));
     }
   }
+  for (const Vec2 point : path.hub) {
+    const double x = std::clamp(point.x, planes.front(), planes.back());
+    if (!path.annular || ordinate(path.hub, x) > 0) continue;
+    throw InputError(fmt::format(
+        "{}: the line meets the axis at x = {:.6g} m, and the mesh runs from {:.6g} to {:.6g} m. "
+        "Shorten the mesh with mesh.upstream or mesh.downstream, or give the hub a small radius there",
+        setup.where("passage.hub"), x, planes.front(), planes.back()));
+  }
   return planes;
 }
 

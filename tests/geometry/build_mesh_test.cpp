@@ -275,6 +275,11 @@ TEST(BuildMesh, RefusalsNameTheKeyAndTheCause) {
   setup.passage.hub.back().x = 0.02;
   refuses(setup, "passage.hub", "Extend it");
   setup = rotor(0.18, 0.32, {33, 9, 5});
+  setup.passage.hub.insert(setup.passage.hub.begin(), {-5, 0});
+  EXPECT_NO_THROW(build_mesh(setup));
+  setup.mesh.upstream = 1000;
+  refuses(setup, "passage.hub", "meets the axis");
+  setup = rotor(0.18, 0.32, {33, 9, 5});
   auto& loops = std::get<StackedLoops>(setup.rows[0].blade).loops;
   std::swap(loops[1], loops[2]);
   refuses(setup, "rows.0.sections", "sections 2 and 3 touch or cross");
