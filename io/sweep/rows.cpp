@@ -34,6 +34,16 @@ std::vector<std::pair<std::string, double>> figure_columns(const Figures& all) {
           {"mass_imbalance", all.mass_imbalance}};
 }
 
+/// Those of the first row. They come last in sweep.csv, so that no other column has moved.
+std::vector<std::pair<std::string, double>> viscous_columns(const Figures& all) {
+  const ViscousFigures first = all.rows.empty() ? ViscousFigures{} : all.rows.front().viscous;
+  return {{"reynolds", first.reynolds},
+          {"transition_upper", first.upper.transition_x_over_cx},
+          {"transition_lower", first.lower.transition_x_over_cx},
+          {"separation_upper", first.upper.separation_x_over_cx},
+          {"separation_lower", first.lower.separation_x_over_cx}};
+}
+
 /// A negative number is a number, and not a text to be guarded with an apostrophe.
 CsvCell value_cell(const std::string& value) {
   const auto number = input::leading_number(value);
@@ -43,8 +53,10 @@ CsvCell value_cell(const std::string& value) {
 }  // namespace
 
 void SweepRow::take_figures(const Figures& all) {
-  for (const auto& [name, value] : figure_columns(all)) {
-    if (std::isfinite(value)) figures[name] = value;
+  for (const auto& columns : {figure_columns(all), viscous_columns(all)}) {
+    for (const auto& [name, value] : columns) {
+      if (std::isfinite(value)) figures[name] = value;
+    }
   }
   warnings = all.warnings;
 }
@@ -74,6 +86,7 @@ std::string sweep_csv(const SweepPoints& points, const std::vector<SweepRow>& ro
   cells.emplace_back("status");
   cells.insert(cells.end(), figures.begin(), figures.end());
   cells.insert(cells.end(), {"folder", "started_from", "message", "warnings"});
+  for (const auto& [name, value] : viscous_columns({})) cells.emplace_back(name);
   std::string text = csv_line(cells);
   for (std::size_t n = 0; n < rows.size(); ++n) {
     cells.clear();
@@ -82,6 +95,7 @@ std::string sweep_csv(const SweepPoints& points, const std::vector<SweepRow>& ro
     for (const std::string& name : figures) cells.emplace_back(rows[n].figure(name));
     cells.insert(cells.end(), {rows[n].folder, rows[n].started_from, rows[n].message,
                                fmt::format("{}", fmt::join(rows[n].warnings, " | "))});
+    for (const auto& [name, value] : viscous_columns({})) cells.emplace_back(rows[n].figure(name));
     text += csv_line(cells);
   }
   return text;

@@ -40,7 +40,7 @@ std::string version_text() {
 
 std::string program_help() {
   std::string text =
-      "bladerow solves the inviscid flow through turbomachinery blade rows.\n\n"
+      "bladerow solves the inviscid or viscous flow through turbomachinery blade rows.\n\n"
       "Usage: bladerow COMMAND ...\n\nCommands:";
   for (const Command& command : commands())
     text += fmt::format("\n  {:<11}{}", command.name, command.summary);

@@ -9,6 +9,7 @@
 #include "src/cli/console.hpp"
 #include "src/driver/restart.hpp"
 #include "src/driver/solve_case.hpp"
+#include "src/post/report/report.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -42,7 +43,7 @@ void say_planes(const Case& setup, const Figures& figures) {
   say("  Static pressure is area-averaged and the rest mass-averaged.");
 }
 
-void say_rows(const std::vector<RowFigures>& rows) {
+void say_rows(const Case& setup, const std::vector<RowFigures>& rows) {
   Table table = {{"Each row in its own frame", ""}};
   for (const RowFigures& row : rows) table[0].push_back(row.name);
   const auto add = [&](const char* name, const char* unit, int decimals,
@@ -74,6 +75,24 @@ void say_rows(const std::vector<RowFigures>& rows) {
     return row.pressure_rises() ? row.mixed_out_compressor_loss_coefficient : row.mixed_out_loss_coefficient;
   });
   add("reaction", "", 3, &RowFigures::reaction);
+  add("Reynolds number", "", 0, [](Row row) { return row.viscous.reynolds; });
+  add("mean y+ on the blade", "", 1, [](Row row) { return row.viscous.blade.mean; });
+  add("mean y+ on the endwalls", "", 1, [](Row row) { return row.viscous.endwalls.mean; });
+  const auto add_places = [&](const char* event, double LayerFigures::*place) {
+    for (const bool suction : {true, false}) {
+      table.push_back({fmt::format("{}, {} side", event, suction ? "suction" : "pressure"), "x/cx"});
+      for (Row row : rows) {
+        const double x =
+            (suction == (row.suction_side == "upper") ? row.viscous.upper : row.viscous.lower).*place;
+        table.back().push_back(std::isnan(x) ? "none" : fixed(x, 3));
+      }
+    }
+  };
+  const bool tripped = std::ranges::any_of(
+      setup.rows, [](const RowInput& row) { return row.transition[0] || row.transition[1]; });
+  if (setup.flow == Flow::transitional || tripped)
+    add_places("transition", &LayerFigures::transition_x_over_cx);
+  if (setup.viscous()) add_places("separation", &LayerFigures::separation_x_over_cx);
   say_table(table, 2);
 }
 
@@ -125,9 +144,10 @@ void say_figures(const Case& setup, const Figures& figures) {
   say();
   say_planes(setup, figures);
   say();
-  say_rows(figures.rows);
+  say_rows(setup, figures.rows);
   say();
   say_overall(figures);
+  if (!setup.viscous()) say('\n' + wrapped(inviscid_note));
   say();
 }
 

@@ -17,6 +17,7 @@
 #include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
 #include "src/post/scene.hpp"
+#include "src/post/viscous_figures.hpp"
 
 namespace bladerow {
 namespace {
@@ -54,6 +55,17 @@ std::vector<NodePick> end_planes(const std::vector<RowMesh>& rows) {
 std::vector<NodePick> pitchwise_faces(const Mesh& outline) {
   std::vector<NodePick> picks = NodePick::of_each(outline, NodePick::all);
   for (NodePick& pick : picks) pick.along[1] = {0, pick.along[1].back()};
+  return picks;
+}
+
+/// What Skin::layers needs.
+std::vector<NodePick> spanwise_layers(const std::vector<RowMesh>& rows) {
+  std::vector<NodePick> picks;
+  for (const RowMesh& row : rows) {
+    NodePick& pick = picks.emplace_back(NodePick::all(row.frame.shape));
+    const int i = mid_chord(row.frame);
+    pick.along[2] = layer_lines(picked_block(row, pick.with(0, i, i + 1).with(1, 0, 1)), 0);
+  }
   return picks;
 }
 
@@ -134,6 +146,8 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder, c
   const Solution outline{solution.setup, sharing.outline(solution.mesh), {}, record};
   const auto ends = sharing.gather(solution, end_planes(sharing.rows(solution.mesh)), Sharing::To::all_ranks);
   const auto walls = sharing.gather(solution, pitchwise_faces(outline.mesh));
+  const auto layers =
+      solution.extra.empty() ? walls : sharing.gather(solution, spanwise_layers(sharing.rows(solution.mesh)));
   const Processor processor = record.backend == "cuda" ? Processor::gpu : Processor::cpu;
   std::shared_ptr<const Solution> thinned;
   std::optional<FlowFields> fields(std::in_place, solution, processor, ends.get());
@@ -161,8 +175,8 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder, c
     }
   }
   sharing.on_first_rank([&] {
-    written.figures = compute_figures({*ends, *walls});
-    write_tables(*staged, {*ends, *walls});
+    written.figures = compute_figures({*ends, *walls, *layers});
+    write_tables(*staged, {*ends, *walls, *layers});
     write_pictures(*staged, *fields, written, output.fields, result_file::solution, 1);
     if (flow_file.valid()) flow_file.get();
     staged->flush();

@@ -1,1 +1,2 @@
 bladerow_library(post bladerow_io bladerow_cuda)
+target_link_libraries(bladerow_post PRIVATE bladerow_solver)

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "src/post/row_reference.hpp"
+#include "src/post/span_station.hpp"
+#include "src/post/viscous_figures.hpp"
 
 namespace bladerow {
 namespace {
@@ -10,29 +12,6 @@ namespace {
 bool has_blade(const Block& block) { return block.blade.trailing > block.blade.leading; }
 
 int mid_chord(const Block& block) { return (block.blade.leading + block.blade.trailing) / 2; }
-
-/// A fraction of the span, as a place between two mesh lines.
-class SpanStation {
- public:
-  SpanStation(const Block& block, int i, double span) {
-    if (block.two_dimensional()) return;
-    const std::vector<double> spans = span_fractions(block, i);
-    above_ = static_cast<int>(std::lower_bound(spans.begin() + 1, spans.end() - 1, span) - spans.begin());
-    below_ = above_ - 1;
-    share_ = std::clamp((span - spans[below_]) / (spans[above_] - spans[below_]), 0.0, 1.0);
-  }
-
-  /// Interpolates a function of k.
-  template <class Value>
-  double operator()(const Value& value) const {
-    return std::lerp(value(below_), value(above_), share_);
-  }
-
- private:
-  int below_ = 0;
-  int above_ = 0;
-  double share_ = 0;
-};
 
 double section_fact(const Block& block, const SpanStation& station, double SectionFacts::*fact) {
   return station([&](int k) { return block.sections[k].*fact; });
@@ -225,8 +204,10 @@ std::array<int, 2> edge_planes(const Block& block, const std::function<double(in
 }
 
 void add_blade_figures(const Skin& skin, std::size_t row, RowFigures& figures) {
-  if (!has_blade(skin.walls.mesh[row])) return;
-  add_forces(skin.walls, row, figures);
+  const bool bladed = has_blade(skin.walls.mesh[row]);
+  if (bladed) add_forces(skin.walls, row, figures);
+  if (!skin.walls.extra.empty()) add_friction(skin, row, figures);
+  if (!bladed) return;
   add_geometry(skin.walls.mesh[row], figures);
   add_velocity_triangles(skin, row, figures);
   add_surface_peak(skin, row, figures);
@@ -236,17 +217,19 @@ SurfaceDistribution surface_distribution(const Solution& solution, std::size_t r
   return distribution(solution, row, RowReference(solution, row), span);
 }
 
-std::vector<SurfaceDistribution> surface_distributions(const Skin& skin) {
-  const Solution& solution = skin.walls;
+std::vector<SurfaceDistribution> row_surfaces(const Skin& skin, std::size_t row) {
+  if (!has_blade(skin.walls.mesh[row])) return {};
+  const RowReference reference(skin.walls, row, skin.ends);
   std::vector<SurfaceDistribution> surfaces;
-  for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
-    const Block& block = solution.mesh[row];
-    if (!has_blade(block)) continue;
-    const RowReference reference(solution, row, skin.ends);
-    for (const double span : block.two_dimensional() ? std::vector{0.5} : std::vector{0.1, 0.5, 0.9}) {
-      surfaces.push_back(distribution(solution, row, reference, span));
-    }
-  }
+  for (const double span : surface_spans(skin.walls.mesh[row]))
+    add_boundary_layers(skin, row, surfaces.emplace_back(distribution(skin.walls, row, reference, span)));
+  return surfaces;
+}
+
+std::vector<SurfaceDistribution> surface_distributions(const Skin& skin) {
+  std::vector<SurfaceDistribution> surfaces;
+  for (std::size_t row = 0; row < skin.walls.mesh.size(); ++row)
+    std::ranges::move(row_surfaces(skin, row), std::back_inserter(surfaces));
   return surfaces;
 }
 

@@ -1,6 +1,9 @@
 #include "src/post/figures.hpp"
 
+#include <algorithm>
+
 #include "src/post/row_reference.hpp"
+#include "src/post/viscous_figures.hpp"
 
 namespace bladerow {
 namespace {
@@ -30,12 +33,13 @@ double efficiency(const GasInput& gas, double pressure_ratio, double temperature
   return actual > 0 ? ideal / actual : actual / ideal;
 }
 
+bool does_work(const RowFigures& row) { return row.moving || !std::isnan(row.viscous.endwall_power); }
+
 void add_work(const GasInput& gas, const RowEnds& ends, RowFigures& row) {
   const double heating = row.outlet.total_temperature - row.inlet.total_temperature;
   const double work = NodeState{gas}.specific_heat() * heating;
   const double blade_speed = std::abs(ends.inlet.frame_speed + ends.outlet.frame_speed) / 2;
   row.power = 0;  // until a blade is found
-  row.power_from_enthalpy = work * (row.inlet.mass_flow + row.outlet.mass_flow) / 2;
   row.isentropic_efficiency = efficiency(gas, row.total_pressure_ratio, row.total_temperature_ratio);
   row.rothalpy_change =
       (ends.outlet.rotary_temperature - ends.inlet.rotary_temperature) / row.inlet.total_temperature;
@@ -55,6 +59,12 @@ RowFigures row_figures(const Skin& skin, std::size_t index, const RowEnds& ends)
   row.turning = row.outlet.relative.flow_angle - row.inlet.relative.flow_angle;
   if (row.moving) add_work(solution.setup.gas, ends, row);
   add_blade_figures(skin, index, row);
+  if (!solution.extra.empty()) add_viscous_figures(skin, index, row);
+  if (does_work(row)) {
+    row.power_from_enthalpy = NodeState{solution.setup.gas}.specific_heat() *
+                              (row.outlet.total_temperature - row.inlet.total_temperature) *
+                              (row.inlet.mass_flow + row.outlet.mass_flow) / 2;
+  }
   return row;
 }
 
@@ -76,15 +86,17 @@ double overall_scale(const Mesh& mesh, std::size_t row) {
   return mesh[row].annular ? 1 : mesh.front().pitch / mesh[row].pitch;
 }
 
-void add_machine_work(const Solution& solution, Figures& figures) {
+void add_power(const Solution& solution, Figures& figures) {
   figures.power = 0;
   figures.power_from_enthalpy = 0;
   for (std::size_t row = 0; row < figures.rows.size(); ++row) {
-    if (!figures.rows[row].moving) continue;
+    if (!does_work(figures.rows[row])) continue;
     figures.power += overall_scale(solution.mesh, row) * figures.rows[row].power;
     figures.power_from_enthalpy += overall_scale(solution.mesh, row) * figures.rows[row].power_from_enthalpy;
   }
-  const GasInput& gas = solution.setup.gas;
+}
+
+void add_efficiencies(const GasInput& gas, Figures& figures) {
   figures.isentropic_efficiency =
       efficiency(gas, figures.total_pressure_ratio, figures.total_temperature_ratio);
   figures.total_to_static_efficiency = efficiency(
@@ -130,8 +142,9 @@ Figures compute_figures(const Skin& skin) {
   figures.total_pressure_ratio = figures.outlet.total_pressure / figures.inlet.total_pressure;
   figures.total_temperature_ratio = figures.outlet.total_temperature / figures.inlet.total_temperature;
   add_back_pressure(solution, figures);
+  if (std::ranges::any_of(figures.rows, does_work)) add_power(solution, figures);
   if (any_row_moves(mesh)) {
-    add_machine_work(solution, figures);
+    add_efficiencies(solution.setup.gas, figures);
   } else {
     set_losses(ends.front().inlet, ends.back().outlet, figures);
     figures.exit_isentropic_mach =

@@ -9,8 +9,9 @@ namespace bladerow {
 
 /// All that the figures read of a solution. Each part may be the whole of it, or only these layers.
 struct Skin {
-  const Solution& ends;   ///< with each row's first and last i, and its edge_planes()
-  const Solution& walls;  ///< with each row's first and last j
+  const Solution& ends;            ///< with each row's first and last i, and its edge_planes()
+  const Solution& walls;           ///< with each row's first and last j
+  const Solution& layers = walls;  ///< in viscous flow, with each row's layer_lines() of k
 };
 
 /// The planes i on which incidence and deviation are taken: the nearest that clear the blade's edges by a
@@ -28,14 +29,19 @@ std::vector<SpanPoint> span_profile(const Solution& solution, std::size_t row, i
 /// The blade's pressure at a fraction of the span, between mesh lines. Both sides are empty with no blade.
 SurfaceDistribution surface_distribution(const Solution& solution, std::size_t row, double span);
 
-/// All of surface.csv: each bladed row at 0.1, 0.5 and 0.9 of the span, or at 0.5 in 2D.
+/// A row's blade and its boundary layers at 0.1, 0.5 and 0.9 of the span, or at 0.5 in 2D. None with no
+/// blade.
+std::vector<SurfaceDistribution> row_surfaces(const Skin& skin, std::size_t row);
+
+/// All of surface.csv.
 std::vector<SurfaceDistribution> surface_distributions(const Skin& skin);
 inline std::vector<SurfaceDistribution> surface_distributions(const Solution& solution) {
   return surface_distributions(Skin{solution, solution});
 }
 
 /// Fills in the figures of a row that come from its blade: forces, throat, incidence, peak Mach number and
-/// diffusion. Those of its inlet and outlet must be there already. Does nothing to a row with no blade.
+/// diffusion. Those of its inlet and outlet must be there already. A row with no blade gets only the power of
+/// its endwalls.
 void add_blade_figures(const Skin& skin, std::size_t row, RowFigures& figures);
 
 /// The case's warnings, the run's, and any reasons that the figures give to doubt the result, each once.

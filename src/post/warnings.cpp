@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "io/number_text.hpp"
+#include "src/post/viscous_figures.hpp"
+
 namespace bladerow {
 namespace {
 
@@ -37,16 +40,69 @@ void check_reverse_flow(const char* name, const PlaneFigures& plane, Warnings& w
   }
 }
 
-/// An inviscid blade stays attached whatever is asked of it, so nothing else in the result shows a stall.
-void check_blade(const RowFigures& row, bool incidence_known, Warnings& warnings) {
+void check_y_plus(Flow flow, const RowFigures& row, Warnings& warnings) {
+  constexpr double real_share = 0.15;
+  for (const auto& [name, wall] :
+       {std::pair{"blade", row.viscous.blade}, {"endwalls", row.viscous.endwalls}}) {
+    if (!(wall.area_over_limit > real_share)) continue;
+    warnings.push_back(fmt::format(
+        "{}: y+ is above {:.3g} on {:.0f} % of the {}, and reaches {}. That is too coarse for {}, so "
+        "friction and loss are "
+        "unreliable. Lower mesh.y_plus, or raise the {} count of mesh.nodes",
+        row.name, row.viscous.y_plus_limit, 100 * wall.area_over_limit, name, significant(wall.max, 3),
+        flow == Flow::turbulent ? "the wall law"
+        : flow == Flow::laminar ? "a laminar boundary layer"
+                                : "the transition model",
+        std::string_view(name) == "blade" ? "pitchwise" : "spanwise"));
+  }
+}
+
+void check_reynolds(const Case& setup, const RowFigures& first_row, Warnings& warnings) {
+  const double reached = first_row.viscous.reynolds;
+  if (!setup.reynolds || !(std::abs(reached / *setup.reynolds - 1) > 0.02)) return;
+  warnings.push_back(
+      fmt::format("the Reynolds number achieved is {:.4g}, not the {:.4g} asked for, since the viscosity was "
+                  "set from an estimate of "
+                  "the flow. Ask for {:.4g} to come closer",
+                  reached, *setup.reynolds, *setup.reynolds * *setup.reynolds / reached));
+}
+
+/// Returns whether the blade has stalled.
+bool check_separation(const RowFigures& row, Warnings& warnings) {
+  constexpr double much_of_span = 0.25;
+  const ViscousFigures& viscous = row.viscous;
+  const bool upper = viscous.upper.separated_fraction > viscous.lower.separated_fraction;
+  const LayerFigures& worse = upper ? viscous.upper : viscous.lower;
+  std::string where;
+  if (worse.separated_fraction > stalling_separation) {
+    where = fmt::format(
+        "over {:.0f} % of the {} side at mid-span, from x/cx = {:.2f}", 100 * worse.separated_fraction,
+        upper == (row.suction_side == "upper") ? "suction" : "pressure", worse.separation_x_over_cx);
+  } else if (viscous.stalled_span_fraction > much_of_span) {
+    where = fmt::format("from more than {:.0f} % of the chord over {:.0f} % of the span",
+                        100 * stalling_separation, 100 * viscous.stalled_span_fraction);
+  } else {
+    return false;
+  }
+  warnings.push_back(
+      fmt::format("{}: the flow has separated {}. The blade is in or near stall, where a steady solution "
+                  "gives only a rough loss and turning",
+                  row.name, where));
+  return true;
+}
+
+/// An inviscid blade stays attached whatever is asked of it, and a turbulence model tends to stall late.
+void check_blade(const RowFigures& row, bool viscous, bool incidence_known, Warnings& warnings) {
+  if (viscous && check_separation(row, warnings)) return;
   const bool diffuses = row.pressure_rises() && row.de_haller_number < diffusing_de_haller_number;
   const double incidence = std::abs(row.incidence);
   if (diffuses && (row.diffusion_factor > stalling_diffusion_factor || incidence > stalling_incidence)) {
     warnings.push_back(fmt::format(
         "{}: at mid-span the diffusion factor is {:.2f} and the incidence {:.1f} degrees. Beyond about {:g} "
         "or "
-        "{:g} degrees a real blade is likely to stall, which an inviscid solution does not show",
-        row.name, row.diffusion_factor, row.incidence, stalling_diffusion_factor, stalling_incidence));
+        "{:g} degrees a real blade is likely to stall, {}",
+        row.name, row.diffusion_factor, row.incidence, stalling_diffusion_factor, stalling_incidence,
+        viscous ? "though this solution has not" : "which an inviscid solution does not show"));
   } else if (!incidence_known && incidence > extreme_incidence) {
     warnings.push_back(
         fmt::format("{}: extreme incidence, of {:.0f} degrees at mid-span, at which a real blade is likely "
@@ -96,8 +152,11 @@ Warnings result_warnings(const Solution& solution, const Figures& figures) {
   const bool known = std::ranges::any_of(warnings, [](const std::string& warning) {
     return warning.find("extreme incidence") != std::string::npos;
   });
-  for (const RowFigures& row : figures.rows)
-    check_blade(row, known && &row == &figures.rows.front(), warnings);
+  for (const RowFigures& row : figures.rows) {
+    check_blade(row, solution.setup.viscous(), known && &row == &figures.rows.front(), warnings);
+    check_y_plus(solution.setup.flow, row, warnings);
+  }
+  if (status == Status::converged) check_reynolds(solution.setup, figures.rows.front(), warnings);
   const std::size_t before = warnings.size();
   for (const RowFigures& row : figures.rows) check_physical(row.name, row, warnings);
   if (warnings.size() == before && figures.rows.size() > 1)

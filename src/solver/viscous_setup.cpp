@@ -28,17 +28,19 @@ double per_metre(const Case& setup, const Fluid<double>& fluid, const Node<doubl
 
 }  // namespace
 
+double guessed_reynolds(const Case& setup, const Fluid<double>& fluid, const FirstGuess& guess,
+                        std::size_t row) {
+  const int end = setup.outlet.kind == OutletInput::Kind::inlet_mach ? 0 : 1;
+  return per_metre(setup, fluid, guessed_node(setup, guess, row, end)) * guess.chord(row);
+}
+
 Fluid<double> case_fluid(const Case& setup, const FirstGuess& guess) {
   const Scales scales(setup);
   const double temperature = setup.inlet.total_temperature;
   const double given = setup.gas.viscosity.value_or(air_viscosity(temperature));
   Fluid<double> fluid{given / (scales.density * scales.speed), sutherland_constant / temperature,
                       setup.gas.prandtl};
-  if (setup.reynolds) {
-    const int end = setup.outlet.kind == OutletInput::Kind::inlet_mach ? 0 : 1;
-    fluid.viscosity *=
-        per_metre(setup, fluid, guessed_node(setup, guess, 0, end)) * guess.chord(0) / *setup.reynolds;
-  }
+  if (setup.reynolds) fluid.viscosity *= guessed_reynolds(setup, fluid, guess, 0) / *setup.reynolds;
   return fluid;
 }
 

@@ -11,6 +11,10 @@ namespace bladerow {
 /// The case's gas. A Reynolds number is met in the first guess's flow, on the first row's chord.
 Fluid<double> case_fluid(const Case& setup, const FirstGuess& guess);
 
+/// A row's Reynolds number in the first guess's flow.
+double guessed_reynolds(const Case& setup, const Fluid<double>& fluid, const FirstGuess& guess,
+                        std::size_t row);
+
 /// Whether the hub and the casing have friction.
 std::array<bool, 2> endwall_friction(const Case& setup);
 

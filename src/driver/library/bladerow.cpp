@@ -12,7 +12,7 @@
 #include "mesh/errors.hpp"
 #include "src/driver/run_case.hpp"
 #include "src/driver/solve_case.hpp"
-#include "src/post/figures.hpp"
+#include "src/post/viscous_figures.hpp"
 
 namespace bladerow {
 inline namespace v1 {
@@ -48,6 +48,23 @@ BladeSide as_side(const std::vector<SurfacePoint>& points) {
     side.isentropic_mach.push_back(point.isentropic_mach);
   }
   return side;
+}
+
+BoundaryLayer as_layer(const std::vector<SurfacePoint>& points) {
+  BoundaryLayer layer;
+  for (const SurfacePoint& point : points) {
+    layer.wall_shear.push_back(point.wall_shear);
+    layer.y_plus.push_back(point.y_plus);
+    layer.momentum_thickness.push_back(point.momentum_thickness);
+    layer.shape_factor.push_back(point.shape_factor);
+  }
+  return layer;
+}
+
+SurfaceDistribution surface_at(const Solution& solution, double span, std::size_t row) {
+  block_of(solution, row);
+  if (!(span >= 0 && span <= 1)) throw Error(fmt::format("A span runs from 0 to 1, not to {}.", span), true);
+  return guarded([&] { return surface_distribution(solution, row, span); });
 }
 
 }  // namespace
@@ -113,10 +130,14 @@ double Result::figure(const std::string& path) const {
 }
 
 std::array<BladeSide, 2> Result::surface(double span, std::size_t row) const {
-  block_of(data_->solution, row);
-  if (!(span >= 0 && span <= 1)) throw Error(fmt::format("A span runs from 0 to 1, not to {}.", span), true);
-  const SurfaceDistribution both = guarded([&] { return surface_distribution(data_->solution, row, span); });
+  const SurfaceDistribution both = surface_at(data_->solution, span, row);
   return {as_side(both.upper), as_side(both.lower)};
+}
+
+std::array<BoundaryLayer, 2> Result::boundary_layer(double span, std::size_t row) const {
+  SurfaceDistribution both = surface_at(data_->solution, span, row);
+  guarded([&] { add_boundary_layers({data_->solution, data_->solution}, row, both); });
+  return {as_layer(both.upper), as_layer(both.lower)};
 }
 
 std::array<int, 3> Result::nodes(std::size_t row) const {

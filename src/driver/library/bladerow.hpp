@@ -34,6 +34,11 @@ struct BladeSide {
   std::vector<double> x, y, x_over_cx, pressure, isentropic_mach;
 };
 
+/// The boundary layer at the same points, as in surface.csv. All are NaN in inviscid flow.
+struct BoundaryLayer {
+  std::vector<double> wall_shear, y_plus, momentum_thickness, shape_factor;
+};
+
 /// A solved case. Copies are cheap and share the flow, which never changes. Rows count from 0.
 class BLADEROW_EXPORT Result {
  public:
@@ -56,6 +61,9 @@ class BLADEROW_EXPORT Result {
 
   /// The upper (greater y or theta) and the lower side of a row's blade, at a fraction of the span.
   std::array<BladeSide, 2> surface(double span = 0.5, std::size_t row = 0) const;
+
+  /// The boundary layers on those two sides.
+  std::array<BoundaryLayer, 2> boundary_layer(double span = 0.5, std::size_t row = 0) const;
 
   /// The row's axial, pitchwise and spanwise node counts.
   std::array<int, 3> nodes(std::size_t row = 0) const;

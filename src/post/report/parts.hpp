@@ -28,6 +28,15 @@ plot::Html run_table(const Solution& solution);
 /// with no blade.
 std::vector<plot::Plot> surface_plots(const Solution& solution, std::size_t row, bool suction_is_upper);
 
+/// Skin friction, shape factor, momentum thickness and y+ along both sides. None in inviscid flow.
+std::vector<plot::Plot> boundary_layer_plots(const Mesh& mesh, const RowFigures& row);
+
+/// The loss across the pitch at mid-span, on a few planes behind a row's blade.
+plot::Plot wake_plot(const FlowFields& fields, const Figures& figures, std::size_t row);
+
+/// The mass-averaged loss, or in a machine the entropy, from the inlet to the outlet.
+plot::Plot loss_growth_plot(const Solution& solution, const Figures& figures);
+
 /// Pitchwise averages at a row's inlet and outlet against span.
 std::vector<plot::Plot> span_plots(const Solution& solution, std::size_t row);
 

@@ -21,6 +21,23 @@ Html note(std::string text) {
   return element("p", text, "note");
 }
 
+std::string meaning_of_loss(const Case& setup) {
+  if (!setup.viscous()) return "With no viscosity there is no profile loss, and no separation or stall.";
+  const bool endwalls =
+      (setup.passage.annular() || setup.passage.span) && !(setup.passage.slip[0] && setup.passage.slip[1]);
+  return fmt::format(
+      "Forces include friction. The loss is that of the boundary layers on the {}, any shocks, and mixing as "
+      "far as the outlet. {}",
+      endwalls ? "blades and endwalls, secondary flow, any tip leakage" : "blades",
+      setup.flow == Flow::laminar
+          ? "The flow is laminar throughout, which a real one is only at a low Reynolds number."
+      : setup.flow == Flow::turbulent
+          ? "The layers are turbulent from the leading edge, unless the case trips them later, so a blade "
+            "with long laminar runs loses less than this."
+          : "Transition is by a correlation with the inlet's turbulence intensity, and the loss is sensitive "
+            "to where it falls.");
+}
+
 /// Each function gives the content of a section, or none if it does not apply.
 struct Sections {
   const FlowFields& fields;
@@ -46,13 +63,12 @@ struct Sections {
   Html key_figures() const {
     return report::figure_tables(solution, figures) +
            note(fmt::format("Static pressure is area-averaged and the rest mass-averaged. Mass flow is for "
-                            "{}. Each row's loss and turning are in its own frame. The flow is inviscid, so "
-                            "it has no profile loss: what loss there is comes from shocks, mixing and the "
-                            "numerical method. Nor does it show separation or stall.",
+                            "{}. Each row's loss and turning are in its own frame. {}",
                             annular ? "the whole annulus"
                             : solution.mesh.size() == 1
                                 ? "one passage"
-                                : "one passage of the first row, as is the overall power"));
+                                : "one passage of the first row, as is the overall power",
+                            meaning_of_loss(solution.setup)));
   }
 
   Html surface() const {
@@ -60,6 +76,47 @@ struct Sections {
         "p₁ and p₀₁ are the row's inlet pressures at that span, in its own frame.", [&](std::size_t row) {
           return svg_row(report::surface_plots(solution, row, figures.rows[row].suction_side != "lower"));
         });
+  }
+
+  Html boundary_layers() const {
+    const bool inlet = solution.setup.outlet.kind == OutletInput::Kind::inlet_mach;
+    return for_each_row(
+        fmt::format("½ρV² is that of the row's {} state, as is the Reynolds number. Friction is negative "
+                    "where the flow is "
+                    "reversed. On a flat plate at low speed H is 2.6 if laminar and about 1.4 if turbulent; "
+                    "it rises with Mach "
+                    "number and towards separation. Peaks at the edges may run off the axes.{}",
+                    inlet ? "inlet" : "isentropic exit",
+                    flat ? "" : " Transition and separation are marked at 50 % span."),
+        [&](std::size_t row) {
+          return svg_row(report::boundary_layer_plots(solution.mesh, figures.rows[row]));
+        });
+  }
+
+  Html loss_and_wakes() const {
+    if (!solution.setup.viscous()) return {};
+    std::vector<Plot> plots{report::loss_growth_plot(solution, figures)};
+    for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+      if (report::has_blade(solution.mesh[row])) plots.push_back(report::wake_plot(fields, figures, row));
+    }
+    std::vector<Plot> pictures;
+    if (solution.setup.flow != Flow::laminar) {
+      pictures.push_back(
+          report::field_plot(fields, "eddy_viscosity_ratio", {Cut::Kind::span, 0.5}, half_page));
+      if (!flat)
+        pictures.push_back(
+            report::field_plot(fields, "eddy_viscosity_ratio", {Cut::Kind::meridional}, half_page));
+    }
+    return note(fmt::format(
+               "Loss is made where the curve from the inlet is steep: in the boundary layers along the "
+               "blade, at shocks, and "
+               "behind the trailing edge as the wake mixes{}. Each wake is seen with the blade's upper side "
+               "(greater y) on the right.{}",
+               solution.mesh.size() > 1 ? ", which it finishes at once at a mixing plane" : "",
+               pictures.empty()
+                   ? ""
+                   : " The eddy viscosity is over the gas's own, and shows where the flow is turbulent.")) +
+           svg_row(plots) + svg_row(pictures);
   }
 
   Html blade_to_blade() const {
@@ -172,7 +229,9 @@ std::string report_html(const FlowFields& fields, const Figures& figures, const 
   return plot::page(fields.solution().setup.name, report::verdict(fields.solution(), figures, scene.warnings),
                     {{"Key figures", make.key_figures()},
                      {"Blade surface", make.surface()},
+                     {"Boundary layers", make.boundary_layers()},
                      {"Blade to blade", make.blade_to_blade()},
+                     {"Loss and wakes", make.loss_and_wakes()},
                      {"Meridional view", make.meridional()},
                      {"Loss and secondary flow", make.secondary_flow()},
                      {"3D view", make.view()},

@@ -10,6 +10,11 @@
 
 namespace bladerow {
 
+/// Said wherever an inviscid run's loss is shown.
+inline constexpr const char* inviscid_note =
+    "The flow is inviscid, so its loss is not a profile loss: it comes from shocks, mixing and the mesh. For "
+    "real loss and efficiency, add --set flow=turbulent.";
+
 /// The text of report.html: one self-contained page of tables and plots, whose size does not depend on the
 /// mesh's. The scene is used in 3D only.
 std::string report_html(const FlowFields& fields, const Figures& figures, const Scene& scene);

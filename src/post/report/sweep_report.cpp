@@ -211,7 +211,11 @@ std::string sweep_report_html(const Case& setup, const SweepPoints& points,
       {"Loss coefficient", "", "loss_coefficient", 4},
       {"Compressor loss coefficient", "", diffuses ? "compressor_loss_coefficient" : "", 4},
       ratio,
-      efficiency};
+      efficiency,
+      {"Transition, upper side", "x / cx", "transition_upper", 3},
+      {"Transition, lower side", "x / cx", "transition_lower", 3},
+      {"Separation, upper side", "x / cx", "separation_upper", 3},
+      {"Separation, lower side", "x / cx", "separation_lower", 3}};
   std::erase_if(figures, std::not_fn(given));
 
   std::vector<plot::Section> sections;
@@ -248,7 +252,9 @@ std::string sweep_report_html(const Case& setup, const SweepPoints& points,
   }
   sections.push_back({"Points", point_table(table, figures)});
   sections.push_back({"Warnings", warning_notes(table)});
-  return plot::page("Sweep of " + setup.name, tally(table), sections);
+  const bool inviscid = !setup.viscous() && !given({"", "", "reynolds", 0});
+  return plot::page("Sweep of " + setup.name,
+                    tally(table) + (inviscid ? element("p", inviscid_note, "note") : Html()), sections);
 }
 
 }  // namespace bladerow

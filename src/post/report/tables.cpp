@@ -5,7 +5,9 @@
 #include <functional>
 #include <set>
 
+#include "io/summary.hpp"
 #include "src/post/averages.hpp"
+#include "src/post/report/report.hpp"
 #include "src/post/report/views.hpp"
 
 namespace bladerow::report {
@@ -89,6 +91,8 @@ Html cards(const Solution& solution, const Figures& figures) {
     if (figures.rows.size() == 1)
       add_fixed("Peak surface Mach", figures.rows.front().peak_isentropic_mach, 3);
   }
+  if (const double reynolds = figures.rows.front().viscous.reynolds; figures.rows.size() == 1)
+    add("Reynolds number (10⁶)", reynolds, significant(reynolds / 1e6, 3, Signs::typeset));
   add_fixed("Mass imbalance (%)", 100 * figures.mass_imbalance, 4);
   return element("div", all, "cards");
 }
@@ -136,7 +140,12 @@ Html row_tables(const Mesh& mesh, const Figures& figures) {
   flow.decimals(
       "Zweifel coefficient",
       [](const Row& row) { return row.pressure_rises() ? no_figure : row.zweifel_coefficient; }, 3);
-  flow.digits("Power from blade force (kW" + per_span + ")", &Row::power, 5, 1e-3);
+  flow.digits((figures.rows.front().viscous.y_plus_limit > 0 ? "Power from wall forces (kW"
+                                                             : "Power from blade force (kW") +
+                  per_span + ")",
+              &Row::power, 5, 1e-3);
+  flow.digits(
+      "Of which from endwalls (kW)", [](const Row& row) { return row.viscous.endwall_power; }, 3, 1e-3);
   flow.digits("Power from enthalpy (kW" + per_span + ")", &Row::power_from_enthalpy, 5, 1e-3);
   flow.decimals("Isentropic efficiency (%)", &Row::isentropic_efficiency, 2, 100);
   flow.decimals("Reaction", &Row::reaction, 3);
@@ -160,6 +169,34 @@ Html row_tables(const Mesh& mesh, const Figures& figures) {
       "De Haller number",
       [](const Row& row) { return row.pressure_rises() ? row.de_haller_number : no_figure; }, 3);
   return flow.html() + blade.html();
+}
+
+Html boundary_layer_table(const Mesh& mesh, const Figures& figures) {
+  using Row = const RowFigures&;
+  Columns<RowFigures> table(mesh.front().two_dimensional() ? "Boundary layers"
+                                                           : "Boundary layers, at 50 % span");
+  for (const RowFigures& row : figures.rows) table.column(plot::shortened(row.name, 14, 200), row);
+  table.digits(
+      "Reynolds number (10⁶)", [](Row row) { return row.viscous.reynolds; }, 4, 1e-6);
+  for (const bool suction : {true, false}) {
+    const std::string side = suction ? "Suction side: " : "Pressure side: ";
+    const auto figure = [suction](double LayerFigures::*part) {
+      return [=](Row row) {
+        return (suction == (row.suction_side == "upper") ? row.viscous.upper : row.viscous.lower).*part;
+      };
+    };
+    table.decimals(side + "transition at x / axial chord", figure(&LayerFigures::transition_x_over_cx), 3);
+    table.decimals(side + "separation at x / axial chord", figure(&LayerFigures::separation_x_over_cx), 3);
+    table.decimals(side + "length separated (%)", figure(&LayerFigures::separated_fraction), 1, 100);
+  }
+  if (!mesh.front().two_dimensional())
+    table.decimals(
+        "Part of the span stalled (%)", [](Row row) { return row.viscous.stalled_span_fraction; }, 0, 100);
+  table.decimals(
+      "Mean y+, whole blade", [](Row row) { return row.viscous.blade.mean; }, 1);
+  table.decimals(
+      "Mean y+, endwalls", [](Row row) { return row.viscous.endwalls.mean; }, 1);
+  return table.html();
 }
 
 Html mixing_plane_table(const Figures& figures) {
@@ -187,6 +224,7 @@ Html verdict(const Solution& solution, const Figures& figures,
     }
   }
   html += cards(solution, figures);
+  if (!solution.setup.viscous()) html += element("p", inviscid_note, "note");
   if (solution.record.oscillations.empty()) return html;
   std::vector<std::vector<Html>> lines{{"Still moving", "Mean", "Amplitude"}};
   for (const auto& [figure, mean, amplitude] : solution.record.oscillations) {
@@ -206,7 +244,10 @@ Html figure_tables(const Solution& solution, const Figures& figures) {
     tables += state_table(plot::shortened(row.name, 14, 200) + (row.moving ? ", relative frame" : ""),
                           {{"Inlet", row.inlet.relative}, {"Outlet", row.outlet.relative}});
   }
-  return element("div", tables + row_tables(solution.mesh, figures) + mixing_plane_table(figures), "row");
+  return element("div",
+                 tables + row_tables(solution.mesh, figures) + boundary_layer_table(solution.mesh, figures) +
+                     mixing_plane_table(figures),
+                 "row");
 }
 
 Html run_table(const Solution& solution) {
@@ -216,6 +257,7 @@ Html run_table(const Solution& solution) {
       {"Backend", record.backend},
       {"Device", record.device},
       {"Precision", record.precision},
+      {"Flow", flow_name(solution.setup.flow)},
       {"Scheme", solution.setup.solver.scheme == Scheme::classic ? "classic" : "accurate"}};
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
     // A run on several ranks draws its pictures from fewer nodes than it solved on.
