@@ -4,6 +4,7 @@ name: harrison
 
 passage:
   span: 150 mm                # half the span: the endwall is at z = 0, and the wall at 150 mm is the symmetry plane
+  slip: [casing]              # so it has no friction if the flow is made viscous
 
 rows:
   - name: blade

@@ -127,6 +127,21 @@ TEST(Case, EveryKeyHasAnEffectAndSurvivesTheResolvedText) {
   const std::string blade = "axial_chord: 0.04, inlet_angle: 30, exit_angle: -65}";
   const std::vector<Words> in_cascade = {
       {"name=other"},
+      {"flow=laminar"},
+      {"flow=turbulent", "reynolds=1e6"},
+      {"gas.viscosity=2e-5"},
+      {"gas.prandtl=1"},
+      {span, "passage.slip=hub"},
+      {span, "passage.slip=hub", "passage.slip=[hub, casing]"},
+      {span, "rows.0.hub.speed=0"},
+      {span, "rows.0.casing.speed=-20"},
+      {span, "rows.0.hub.from=0"},
+      {span, "rows.0.hub.to=0"},
+      {"rows.0.transition.upper=0.5"},
+      {"rows.0.transition.lower=50 %"},
+      {"inlet.turbulence_intensity=4 %"},
+      {"inlet.mach=0.2"},
+      {"mesh.y_plus=30"},
       {"gas.gamma=1.3"},
       {"gas.gas_constant=300"},
       {span},
@@ -183,11 +198,9 @@ TEST(Case, EveryKeyHasAnEffectAndSurvivesTheResolvedText) {
       {"output.streamline_seeds=[[0, 0]]"},
       {"output.isosurfaces.0.field=mach"},
       {"output.isosurfaces.0.field=mach", "output.isosurfaces.0.level=0"}};
-  const std::vector<Words> in_rotor = {{"passage.hub=0.21"},
-                                       {"passage.casing=0.26"},
-                                       {"rows.0.blade_count=40"},
-                                       {"rows.0.rpm=9000"},
-                                       {"rows.0.tip_gap=1 mm"}};
+  const std::vector<Words> in_rotor = {{"passage.hub=0.21"},      {"passage.casing=0.26"},
+                                       {"rows.0.blade_count=40"}, {"rows.0.rpm=9000"},
+                                       {"rows.0.hub.rpm=0"},      {"rows.0.tip_gap=1 mm"}};
   std::set<std::string, std::less<>> tried = {"format"};
   for (const auto& [text, trials] : {std::pair{cascade, in_cascade}, {rotor, in_rotor}}) {
     for (const Words& settings : trials) {
@@ -200,8 +213,8 @@ TEST(Case, EveryKeyHasAnEffectAndSurvivesTheResolvedText) {
     }
   }
   using namespace input::keys;
-  for (const auto* keys :
-       {&top(), &gas(), &passage(), &row(), &design(), &inlet(), &outlet(), &mesh(), &solver(), &output()}) {
+  for (const auto* keys : {&top(), &gas(), &passage(), &row(), &endwall(), &transition(), &design(), &inlet(),
+                           &outlet(), &mesh(), &solver(), &output()}) {
     for (const input::Key& key : *keys) EXPECT_TRUE(tried.contains(key.name)) << key.name;
   }
 }
@@ -363,8 +376,9 @@ TEST(Schema, TheStoredCopyIsInStep) {
 TEST(Schema, TheManualHasEveryKey) {
   const std::string manual = input::read_text_file(source_folder() / "docs/case-file.md");
   using namespace input::keys;
-  for (const auto* keys : {&top(), &gas(), &passage(), &row(), &outline(), &design(), &measured(), &inlet(),
-                           &inlet_profile(), &outlet(), &mesh(), &solver(), &output(), &isosurface()}) {
+  for (const auto* keys :
+       {&top(), &gas(), &passage(), &row(), &endwall(), &transition(), &outline(), &design(), &measured(),
+        &inlet(), &inlet_profile(), &outlet(), &mesh(), &solver(), &output(), &isosurface()}) {
     for (const input::Key& key : *keys)
       EXPECT_TRUE(manual.find(key.name + "`") != std::string::npos) << key.name;
   }

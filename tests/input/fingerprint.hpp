@@ -38,6 +38,10 @@ class Fingerprint {
     add(values.size());
     for (const T& value : values) add(value);
   }
+  template <class T, std::size_t N>
+  void add(const std::array<T, N>& values) {
+    for (const T& value : values) add(value);
+  }
   void add(const BladeInput& blade) {
     std::visit([&](const auto& form) { all(blade.index(), form); }, blade);
   }
@@ -55,9 +59,10 @@ class Fingerprint {
   void add(const MeasuredPoint& v) { all(v.x, v.x_over_cx, v.isentropic_mach, v.pressure, v.span, v.side); }
   void add(const MeasuredSeries& v) { all(v.label, v.points); }
   void add(const IsosurfaceInput& v) { all(v.field, v.level); }
+  void add(const EndwallInput& v) { all(v.speed, v.from, v.to); }
   void add(const RowInput& v) {
     all(v.name, v.blade, v.trailing_edge, v.pitch, v.blade_count, v.speed, v.tip_gap, v.lean, v.sweep,
-        v.axial_offset, v.nodes, v.measured);
+        v.axial_offset, v.nodes, v.measured, v.endwalls, v.transition);
   }
 };
 
@@ -67,6 +72,8 @@ inline std::string fingerprint(const Case& c) {
   const InletProfile& p = c.inlet.profile;
   const SolverInput& s = c.solver;
   print.all(c.name, c.gas.gamma, c.gas.gas_constant, c.passage.span, c.passage.hub, c.passage.casing, c.rows);
+  print.all(c.flow, c.reynolds, c.gas.viscosity, c.gas.prandtl, c.passage.slip, c.inlet.turbulence_intensity,
+            c.mesh.y_plus);
   print.all(c.inlet.total_pressure, c.inlet.total_temperature, c.inlet.flow_angle,
             c.inlet.tangential_velocity, c.inlet.mach);
   print.all(p.span, p.velocity_ratio, p.total_pressure, p.total_temperature, p.flow_angle,
