@@ -58,6 +58,10 @@ std::optional<double> Entry::number(const Key& key) const {
       if (!measure.has_unit) reading.bare.insert(path);
       const bool whole = measure.value == std::floor(measure.value);
       if (in_range(measure.value, key) && (whole || key.type != Key::Type::whole)) return measure.value;
+      if (key.quantity == Quantity::fraction && !measure.has_unit && in_range(measure.value / 100, key)) {
+        refuse(fmt::format("{}. For a percentage, write '{:g} %'.", key.allowed(), measure.value));
+        return std::nullopt;
+      }
     }
     refuse(key.allowed() + ".");
   } catch (const InputError& error) {

@@ -48,7 +48,8 @@ void list_examples() {
 
 int init(const Arguments& arguments) {
   if (arguments.has("schema")) {
-    say(case_schema());
+    const std::string schema = case_schema();
+    say(schema.substr(0, schema.rfind('\n')));
     return exit_code::done;
   }
   if (arguments.operands.empty() && !arguments.has("from")) {
