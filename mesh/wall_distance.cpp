@@ -1,6 +1,7 @@
 #include "mesh/wall_distance.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace bladerow {
@@ -59,6 +60,18 @@ double WallDistance::to_blade(const Vec3& point, int side, int k, int& near) con
   return norm(away - (dot(away, across) / dot(across, across)) * across);
 }
 
+/// Ahead of and behind the blades the mesh slants away from them, and the nearest are those of another
+/// passage. So a point there is moved by whole pitches until it faces this passage's opening.
+Vec3 WallDistance::facing_passage(const Vec3& point, int i, int k) const {
+  const BladeRange& blade = sides_.blade;
+  if (i >= blade.leading && i <= blade.trailing) return point;
+  const Vec3& edge = sides_.at(std::clamp(i, blade.leading, blade.trailing), 0, std::min(k, blade.tip));
+  const double beyond = sides_.annular ? std::atan2(cross(edge, point).x, edge.y * point.y + edge.z * point.z)
+                                       : point.y - edge.y;
+  const double shift = -sides_.pitch * std::floor(beyond / sides_.pitch);
+  return sides_.annular ? turn_about_x(point, std::cos(shift), std::sin(shift)) : point + Vec3{0, shift, 0};
+}
+
 std::vector<double> WallDistance::line(const Block& part, int first, int i, int k) const {
   const int nj = part.shape.nj;
   const BladeRange& blade = sides_.blade;
@@ -72,12 +85,13 @@ std::vector<double> WallDistance::line(const Block& part, int first, int i, int 
   std::vector<double> distances(nj, nearest);
   if (blade.leading == blade.trailing) return distances;
   const bool on_blade = first + i >= blade.leading && first + i <= blade.trailing && k <= blade.tip;
+  std::vector<Vec3> points(nj);
+  for (int j = 0; j < nj; ++j) points[j] = facing_passage(part.at(i, j, k), first + i, k);
   for (int side = 0; side < 2; ++side) {
     int near = first + i;
     for (int n = 0; n < nj; ++n) {
       const int j = side == 0 ? n : nj - 1 - n;
-      distances[j] =
-          std::min(distances[j], n == 0 && on_blade ? 0 : to_blade(part.at(i, j, k), side, k, near));
+      distances[j] = std::min(distances[j], n == 0 && on_blade ? 0 : to_blade(points[j], side, k, near));
     }
   }
   distances.front() = distances.back() = std::min(distances.front(), distances.back());

@@ -18,6 +18,7 @@ class WallDistance {
   std::vector<double> line(const Block& part, int first, int i, int k) const;
 
  private:
+  Vec3 facing_passage(const Vec3& point, int i, int k) const;
   double to_endwall(const Vec3& point, int k, int& near) const;
   double to_blade(const Vec3& point, int side, int k, int& near) const;
 

@@ -21,6 +21,7 @@ PAGE = Path(__file__).resolve().parents[1] / "docs/performance.md"
 GPU, CPU = {"backend": "cuda"}, {"backend": "cpu"}
 SINGLE, DOUBLE = {"precision": "single"}, {"precision": "double"}
 SOLVED, RATE = {"status": "converged"}, "million_node_steps_per_second"
+TURBULENT_RATE = f"turbulent_{RATE}"
 DEVICE, HOST = "device_bytes_per_node", "host_bytes_per_node"
 
 # For each table: the parts it draws on, the keys that name a line, and its columns. A column is one key of
@@ -45,6 +46,8 @@ TABLES: dict[str, tuple[str, str, dict[str, tuple[Row, str]]]] = {
             "GPU, double": (GPU | DOUBLE, RATE),
             "CPU": (CPU | SINGLE, RATE),
             "CPU, double": (CPU | DOUBLE, RATE),
+            "GPU, turbulent": (GPU | SINGLE, TURBULENT_RATE),
+            "CPU, turbulent": (CPU | SINGLE, TURBULENT_RATE),
             "GPU, % of bandwidth": (GPU | SINGLE, "percent_of_bandwidth"),
         },
     ),

@@ -20,8 +20,10 @@ using Clock = std::chrono::steady_clock;
 /// On each coarse mesh of the start.
 constexpr long most_rough_steps = 500;
 
-/// Extra smoothing that only the start needed is kept for no more samples than this.
+/// Extra smoothing that only the start needed is kept for no more samples than the first of these, or than
+/// the second while the machine is still filling or emptying.
 constexpr std::size_t most_cautious_samples = 50;
+constexpr std::size_t most_filling_samples = 250;
 
 /// What each step up in caution does.
 constexpr std::array<const char*, most_caution> remedies{
@@ -214,10 +216,16 @@ class March {
     choose();
   }
 
+  bool start_is_over() const {
+    const HistorySample& last = samples().back();
+    const bool filling = std::abs(last.mass_flow_out / last.mass_flow_in - 1) > 0.01;
+    return samples().size() >= (filling ? most_filling_samples : most_cautious_samples) ||
+           is_roughly_settled(samples(), settings_);
+  }
+
   std::optional<Status> judge(const Reading& reading) {
     if (progress_.easing != 0) {
-      if (samples().size() < most_cautious_samples && !is_roughly_settled(samples(), settings_))
-        return std::nullopt;
+      if (!start_is_over()) return std::nullopt;
       eased_ = true;
       progress_.easing = 0;
       change_caution(harmless_caution);

@@ -34,6 +34,8 @@ class Bench(ProgramTest):
         for row in parts["step"]["rows"]:
             rate = row["nodes"] / row["step_microseconds"]
             self.assertAlmostEqual(row["million_node_steps_per_second"] / rate, 1)
+            if row["backend"] != "reference":
+                self.assertGreater(row["turbulent_million_node_steps_per_second"], 0)
             if row["backend"] == "reference":
                 self.assertEqual(row["over_reference"], 1)
             elif row["precision"] == "single" and row["mesh"].count("x") == 2:
@@ -63,10 +65,11 @@ class Bench(ProgramTest):
         steps = [row for row in report["parts"]["step"]["rows"] if row["backend"] == "cpu"]
         for row in steps:
             row["million_node_steps_per_second"] = {"single": 7, "double": 4}[row["precision"]]
+            row["turbulent_million_node_steps_per_second"] = {"single": 3, "double": 2}[row["precision"]]
         (self.folder / "edited.json").write_text(json.dumps(report))
         self.finish(self.start(*tool, "bench.json", "edited.json", "--page", "page.md"))
         page = (self.folder / "page.md").read_text()
         self.assertIn("| cpu | AVX2 | 3 | 20.0 | 1,230 |", page)
-        self.assertRegex(page, rf"\| {steps[0]['mesh']} \|[^|]*\|[^|]*\| 7 \| 4 \|")
+        self.assertRegex(page, rf"\| {steps[0]['mesh']} \|[^|]*\|[^|]*\| 7 \| 4 \|[^|]*\| 3 \|")
         self.assertIn("&lt;b>\\|, 1 thread", page)
         self.assertIn("<!-- begin converged -->\n\nNot measured.\n", page)

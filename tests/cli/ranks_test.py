@@ -23,6 +23,7 @@ STAGE = (
     *(str(SOURCE / "cases/turbine_stage.yaml"), *CPU, "--set", "output.report=false"),
     *("--set", "rows.0.nodes=[33,9,7]", "--set", "rows.1.nodes=[37,11,13]"),
 )
+TURBULENT = ("--set", "flow=turbulent")
 
 
 def leaves(tree: Any, path: str = "") -> dict[str, Any]:
@@ -62,10 +63,34 @@ class RanksTest(ProgramTest):
                     self.assertEqual(self.summary(str(ranks))["settings"]["ranks"], ranks)
                     self.assert_same_field("1", str(ranks))
 
+    def test_nor_does_a_viscous_field_or_its_restart(self) -> None:
+        tripped = ("--set", "flow=transitional", "--set", "rows.0.transition.upper=0.3")
+        gap = ("--set", "rows.1.tip_gap=1 mm", "--set", "rows.1.hub.from=60 mm")
+        for case in (
+            (*VANE_2D, *tripped),
+            (*VANE_3D, "--set", "flow=laminar", "--set", "reynolds=2e4"),
+            (*STAGE, *TURBULENT, *gap),
+        ):
+            with self.subTest(case=case):
+                words = (*case, "--precision", "double")
+                self.run_on(1, "straight", *words, "--steps", "40")
+                # The first leg ends inside a cycle.
+                self.run_on(3, "legs", *words, "--steps", "22")
+                self.run_on(2, "legs", *words, "--steps", "18", "--restart", "legs")
+                self.assert_same_field("straight", "legs", "1e-11")
+
+    def test_nor_does_a_viscous_start_on_the_coarse_meshes(self) -> None:
+        words = (*STAGE, *TURBULENT, "--precision", "double", "--set", "solver.max_steps=20")
+        words += ("--set", "rows.0.nodes=[65,17,13]", "--set", "rows.1.nodes=[61,17,17]")
+        for ranks in (1, 2, 3):
+            self.run_on(ranks, str(ranks), *words, code=3)
+            self.assert_same_field("1", str(ranks), "1e-10")
+
     def test_nor_does_it_when_messages_travel_while_a_row_is_worked_on(self) -> None:
         # Halos.OverlapOnlyOnALargeRowThatIsShared holds this size to be large enough.
         stage = (*STAGE, "--set", "rows.0.nodes=[129,49,33]")
-        for name, case in (("vane", (*VANE_3D, "--set", "mesh.nodes=[129,49,33]")), ("stage", stage)):
+        vane = (*VANE_3D, "--set", "mesh.nodes=[129,49,33]")
+        for name, case in (("vane", vane), ("stage", stage), ("turbulent", (*vane, *TURBULENT))):
             self.run_on(1, "1", *case, "--steps", "10")
             for ranks in (2, 3, 4):
                 with self.subTest(case=name, ranks=ranks):

@@ -1,5 +1,6 @@
 """Restarts, checkpoints, and what is left when a run is stopped or the disk fails."""
 
+import itertools
 import os
 import random
 import resource
@@ -11,6 +12,7 @@ import time
 from program import ENDLESS, IN_3D, PROGRAM, ProgramTest
 
 ROTOR = ("--set", "rows.0.blade_speed=-40", "--set", "outlet.static_pressure=0.75 bar")
+TURBULENT = ("--set", "flow=turbulent")
 
 
 class Restart(ProgramTest):
@@ -29,6 +31,8 @@ class Restart(ProgramTest):
             ("--set", "solver.multigrid=off", "--precision", "double"),
             ("--set", "solver.scheme=classic"),
             ("--set", "outlet.mass_flow=3"),
+            (*TURBULENT, *IN_3D),
+            ("--set", "flow=transitional", "--set", "solver.multigrid=off"),
         ]
         for options in variants:
             with self.subTest(options):
@@ -62,6 +66,32 @@ class Restart(ProgramTest):
         if "Backend cuda" not in self.solve("probe", "--steps", "1"):
             self.skipTest("no GPU")
         self.assert_backend_continues_exactly("cuda")
+
+    def test_viscous_flow_continues_exactly_from_inside_a_cycle(self) -> None:
+        for options in (
+            (*TURBULENT, *IN_3D, *ROTOR),
+            (*TURBULENT, "--set", "solver.multigrid=off"),
+            ("--set", "flow=laminar", "--set", "reynolds=2e4"),
+        ):
+            with self.subTest(options):
+                self.solve("whole", "--steps", "60", *options)
+                self.solve("parts", "--steps", "37", *options)
+                self.solve("parts", "--steps", "23", "--restart", "parts", *options)
+                self.bladerow("compare", "whole/solution.cgns", "parts/solution.cgns", "--tolerance", "0")
+
+    def test_any_kind_of_flow_starts_any_other(self) -> None:
+        mesh = ("--set", "mesh.nodes=[81,33]")
+        flows = {
+            "euler": mesh,
+            "laminar": (*mesh, "--set", "flow=laminar", "--set", "reynolds=5e3"),
+            "turbulent": (*mesh, *TURBULENT),
+        }
+        for name, options in flows.items():
+            self.solve(name, *options)
+        for first, second in itertools.permutations(flows, 2):
+            with self.subTest(first=first, second=second):
+                self.assertIn("interpolated", self.solve("warm", "--restart", first, *flows[second]))
+                self.assert_same_answer(self.summary("warm"), self.summary(second))
 
     def test_a_changed_case_gets_its_own_answer(self) -> None:
         self.solve("first")

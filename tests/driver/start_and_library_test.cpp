@@ -85,6 +85,21 @@ TEST(Library, GivesFiguresFieldsAndFilesThatAgree) {
               testing::Throws<Error>(testing::Property(&Error::bad_input, true)));
 }
 
+TEST(Library, SolvesViscousFlowFromAnInviscidResultAndContinuesIt) {
+  const std::vector<std::string> viscous{"flow=turbulent", "mesh.nodes=[81,33]"};
+  const Result inviscid = solve_text(vane, {.set = {viscous[1]}, .threads = 1});
+  const Result cold = solve_text(vane, {.set = viscous, .threads = 1});
+  const Result warm = solve_text(vane, {.set = viscous, .threads = 1, .start = inviscid});
+  ASSERT_TRUE(cold.converged() && warm.converged()) << cold.message() << warm.message();
+  EXPECT_GT(cold.figure("loss_coefficient"), inviscid.figure("loss_coefficient") + 0.02);
+  EXPECT_NEAR(warm.figure("loss_coefficient"), cold.figure("loss_coefficient"), 6e-4);
+
+  const auto steps = [&](long count, const Result& start) {
+    return solve_text(vane, {.set = viscous, .threads = 1, .steps = count, .start = start});
+  };
+  EXPECT_EQ(steps(13, steps(7, cold)).field("density"), steps(20, cold).field("density"));
+}
+
 TEST(Library, ThreadsDoNotDisturbEachOtherAndACallerCanStopARun) {
   const auto steps = [](long count, std::optional<Result> start) {
     return solve_text(vane, {.threads = 1, .steps = count, .start = std::move(start)});

@@ -21,7 +21,6 @@ using cuda::Order;
 using Set = KernelChoice::Set;
 
 constexpr long one_cycle_and_a_step = steps_per_cycle + 1;
-const Changes one_mesh{"solver.multigrid=off"};
 
 KernelChoice fused(int rows = 0, int planes = 0) { return {.fused_rows = rows, .fused_planes = planes}; }
 KernelChoice split(const std::array<int, 3>& tile = KernelChoice{}.tile) { return {Set::split, tile}; }
@@ -30,6 +29,7 @@ struct Outcome {
   std::vector<BlockFlow> flows;  ///< each row's nodes, then the states outside its ends
   double change = 0;
   double mass_flow = 0;
+  std::vector<std::vector<double>> eddies;
 };
 
 /// Steps a case from its first guess, roughened so that no two nodes are alike and every sensor is awake.
@@ -43,6 +43,14 @@ class Trial {
       for (std::vector<double>& variable : row.nodes) {
         for (double& value : variable) value *= noise(random);
       }
+      // From far below the gas's own viscosity to far above it, which reaches every branch of the model.
+      for (double& value : row.eddy[0])
+        value = rig_.problem.inlet_viscosity * std::exp(300 * (noise(random) - 1));
+      const Block& block = rig_.mesh[&row - start_.data()];
+      for (std::size_t node = 0; node < row.eddy[0].size(); ++node) {
+        const auto [i, j, k] = block.shape.indices(node);
+        if (j == block.shape.nj - 1) row.eddy[0][node] = row.eddy[0][block.shape.index(i, 0, k)];
+      }
     }
     expected_ = run(*make_reference_backend(rig_.problem, true));
   }
@@ -50,7 +58,8 @@ class Trial {
   Outcome run(const ShimOptions& options) const { return run(*make_shim_backend(rig_.problem, options)); }
 
   double error(const Outcome& found) const {
-    const double flow = difference(found.flows, expected_.flows);
+    const double flow =
+        std::max(difference(found.flows, expected_.flows), difference(found.eddies, expected_.eddies));
     const double monitors =
         std::abs(found.change / expected_.change - 1) + std::abs(found.mass_flow / expected_.mass_flow - 1);
     return std::isnan(monitors) ? std::numeric_limits<double>::infinity() : std::max(flow, monitors);
@@ -66,7 +75,8 @@ class Trial {
     const Outcome forwards = run(options);
     EXPECT_LT(error(forwards), options.single ? 1e-4 : 1e-11);
     options.queue.order = Order::backwards;
-    EXPECT_TRUE(run(options).flows == forwards.flows);
+    const Outcome backwards = run(options);
+    EXPECT_TRUE(backwards.flows == forwards.flows && backwards.eddies == forwards.eddies);
   }
 
  private:
@@ -78,6 +88,7 @@ class Trial {
     for (const LineSums& line : reading.outlet) outcome.mass_flow += line.of[Integral::mass_flux];
     for (const RowState& row : backend.save(false)) {
       outcome.flows.insert(outcome.flows.end(), {row.nodes, row.outside});
+      outcome.eddies.push_back(row.eddy[0]);
     }
     return outcome;
   }
@@ -113,6 +124,36 @@ TEST(Kernels, ClassicScheme) {
   expect_both_sets_match(cascade(classic), 3);
   expect_both_sets_match(cascade_3d(classic + Changes{"mesh.nodes=[33,9,5]"}), 2);
   expect_both_sets_match(rotor(classic + Changes{"mesh.nodes=[29,8,7]"}), 2);
+}
+
+void expect_each_viscous_flow_matches(Case (*make)(const Changes&), const Changes& changes) {
+  for (const Changes& flow : {laminar, turbulent, transitional, tripped}) {
+    SCOPED_TRACE(flow.back());
+    Trial(make(flow + changes), one_cycle_and_a_step).expect_match({fused(8, 4)});
+  }
+}
+
+TEST(Kernels, ViscousCascade) { expect_each_viscous_flow_matches(cascade, {"mesh.nodes=[35,17]"}); }
+
+TEST(Kernels, ViscousLinearCascade) {
+  expect_each_viscous_flow_matches(cascade_3d, {"mesh.nodes=[33,11,5]", "rows.0.hub.speed=40"});
+}
+
+TEST(Kernels, ViscousRotorWithTipGap) { expect_each_viscous_flow_matches(rotor, {"mesh.nodes=[29,12,7]"}); }
+
+TEST(Kernels, ViscousStages) {
+  Trial(stage_2d(transitional), one_cycle_and_a_step).expect_match({fused(8, 4)});
+  Trial(stage(turbulent + Changes{"rows.0.nodes=[25,9,5]", "rows.1.nodes=[27,9,6]"}), one_cycle_and_a_step)
+      .expect_match({fused(8, 4)});
+}
+
+TEST(Kernels, ViscousFlowInSinglePrecision) {
+  for (const Case& setup : {cascade(turbulent), rotor(tripped + one_mesh + Changes{"mesh.nodes=[29,19,7]"})})
+    Trial(setup, 2).expect_match({fused(16, 4), true});
+}
+
+TEST(Kernels, AReplayedViscousCycleIsTheCycle) {
+  Trial(cascade(turbulent + Changes{"mesh.nodes=[31,13]"}), 4 * steps_per_cycle + 1).expect_match({fused()});
 }
 
 TEST(Kernels, SinglePrecision) {

@@ -21,6 +21,7 @@ constexpr Precision precisions[] = {Precision::double_, Precision::single};
 double tolerance(Precision precision) { return precision == Precision::single ? 1e-4 : 1e-10; }
 
 /// Relative. The residual is a small difference between two states, so it has fewer good digits than they do.
+/// So have the stress on a wall, and the turbulence that shear makes.
 double residual_tolerance(Precision precision) { return 10 * tolerance(precision); }
 
 struct Sample {
@@ -37,7 +38,16 @@ const auto samples = testing::Values(
     Sample{"Cascade3d", cascade_3d}, Sample{"Rotor", rotor}, Sample{"Compressor", compressor},
     Sample{"MovingCompressor", moving_compressor}, Sample{"Stage", stage}, Sample{"Stage2d", stage_2d},
     Sample{"MassFlowTarget", cascade, {"outlet.mass_flow=4"}}, Sample{"ClassicCascade", cascade, classic},
-    Sample{"ClassicCascade3d", cascade_3d, classic}, Sample{"ClassicRotor", rotor, classic});
+    Sample{"ClassicCascade3d", cascade_3d, classic}, Sample{"ClassicRotor", rotor, classic},
+    Sample{"LaminarCascade", cascade, laminar}, Sample{"TurbulentCascade", cascade, turbulent},
+    Sample{"TransitionalCascade", cascade, transitional}, Sample{"TrippedCascade", cascade, tripped},
+    Sample{"TurbulentCascadeOnOneMesh", cascade, turbulent + one_mesh},
+    Sample{"TurbulentStage2d", stage_2d, turbulent},
+    Sample{"LaminarCascade3d", cascade_3d, laminar + Changes{"rows.0.casing.speed=50"}},
+    Sample{"TransitionalCascade3d", cascade_3d, transitional + Changes{"passage.slip=casing"}},
+    Sample{"TurbulentRotor", rotor, turbulent + Changes{"rows.0.hub={from: 0, to: 50 mm}"}},
+    Sample{"TrippedRotor", rotor, tripped}, Sample{"LaminarStage", stage, laminar + one_mesh},
+    Sample{"TurbulentStage", stage, turbulent});
 
 void expect_same_as(const Solution& reference, const BackendOptions& options) {
   const Solution found = solve(reference.setup, options, reference.record.steps);
@@ -47,6 +57,11 @@ void expect_same_as(const Solution& reference, const BackendOptions& options) {
   EXPECT_EQ(found.record.backend, backend_name(options.kind));
   EXPECT_EQ(found.record.precision, precision_name(precision));
   EXPECT_LT(difference(found.flow, reference.flow), tolerance(precision));
+  ASSERT_EQ(found.extra.size(), reference.setup.viscous() ? reference.mesh.size() : 0);
+  for (std::size_t row = 0; row < found.extra.size(); ++row) {
+    for (const auto& [name, values] : reference.extra[row])
+      EXPECT_LT(difference(found.extra[row].at(name), values), residual_tolerance(precision)) << name;
+  }
   const HistorySample& last = reference.record.history.back();
   EXPECT_NEAR(found.record.history.back().mass_flow_out / last.mass_flow_out, 1, tolerance(precision));
   EXPECT_NEAR(found.record.history.back().residual / last.residual, 1, residual_tolerance(precision));
@@ -63,6 +78,7 @@ void expect_identical(const Solution& found, const Solution& expected) {
   ASSERT_EQ(found.record.status, expected.record.status) << found.record.message;
   EXPECT_EQ(found.record.steps, expected.record.steps);
   EXPECT_TRUE(found.flow == expected.flow) << "they differ by " << difference(found.flow, expected.flow);
+  EXPECT_TRUE(found.extra == expected.extra);
   EXPECT_FALSE(expected.restart.empty());
   EXPECT_TRUE(found.restart == expected.restart);
   const auto last = [](const Solution& solution) {
@@ -146,6 +162,7 @@ TEST(CpuVectors, CanBeNarrowed) {
 TEST(Reference, RestartsExactly) {
   expect_exact_restarts(stage_2d(), {BackendKind::reference});
   expect_exact_restarts(rotor({"mesh.nodes=[25,9,7]"}), {BackendKind::reference});
+  expect_exact_restarts(cascade(turbulent + Changes{"mesh.nodes=[33,17]"}), {BackendKind::reference});
   expect_exact_restarts(cascade(classic + Changes{"mesh.nodes=[33,11]"}), {BackendKind::reference});
 }
 
@@ -169,8 +186,9 @@ class GpuSmall : public Gpu {};
 class GpuCases : public Gpu, public testing::WithParamInterface<Sample> {};
 INSTANTIATE_TEST_SUITE_P(, GpuCases, samples, testing::PrintToStringParamName());
 
-void with_each_kernel_set(const std::function<void(const BackendOptions&)>& check) {
+void with_each_kernel_set(const Case& setup, const std::function<void(const BackendOptions&)>& check) {
   for (const Kernels kernels : {Kernels::fused, Kernels::split}) {
+    if (kernels == Kernels::split && setup.viscous()) continue;
     SCOPED_TRACE(kernels == Kernels::fused ? "fused" : "split");
     for (const Precision precision : precisions) check({BackendKind::cuda, precision, {}, kernels});
   }
@@ -179,12 +197,13 @@ void with_each_kernel_set(const std::function<void(const BackendOptions&)>& chec
 void expect_gpu_matches(const Case& setup, long steps) {
   SCOPED_TRACE(setup.name);
   const Solution reference = reference_run(setup, steps);
-  with_each_kernel_set([&](const BackendOptions& options) { expect_same_as(reference, options); });
+  with_each_kernel_set(setup, [&](const BackendOptions& options) { expect_same_as(reference, options); });
 }
 
 // Short enough for compute-sanitizer, yet it starts every kernel, and replays a graph.
 TEST_F(GpuSmall, EveryKernelMatchesTheReference) {
-  for (const Case& setup : {stage_2d(), cascade_3d(), rotor(), cascade(classic), rotor(classic)}) {
+  for (const Case& setup : {stage_2d(), cascade_3d(), rotor(), cascade(classic), rotor(classic),
+                            stage_2d(turbulent), cascade_3d(transitional), rotor(tripped), rotor(laminar)}) {
     expect_gpu_matches(setup, 8);
   }
 }
@@ -194,14 +213,15 @@ TEST_P(GpuCases, MatchTheReference) {
 }
 
 TEST_P(GpuCases, RepeatExactly) {
-  with_each_kernel_set([](const BackendOptions& options) {
+  with_each_kernel_set(GetParam().setup(), [](const BackendOptions& options) {
     expect_identical(solve(GetParam().setup(), options, 200), solve(GetParam().setup(), options, 200));
   });
 }
 
 TEST_P(GpuCases, RestartExactly) {
-  with_each_kernel_set(
-      [](const BackendOptions& options) { expect_exact_restarts(GetParam().setup(), options); });
+  with_each_kernel_set(GetParam().setup(), [](const BackendOptions& options) {
+    expect_exact_restarts(GetParam().setup(), options);
+  });
 }
 
 // Enough nodes for tall tiles, long marches and several blocks on each multiprocessor.
@@ -209,6 +229,8 @@ TEST_F(Gpu, LargeMeshesMatchTheReference) {
   expect_gpu_matches(cascade({"mesh.nodes=[208,208]"}), 100);
   expect_gpu_matches(cascade_3d({"mesh.nodes=[151,49,49]"}), 20);
   expect_gpu_matches(rotor({"mesh.nodes=[123,45,38]"}), 20);
+  expect_gpu_matches(cascade(turbulent + Changes{"mesh.nodes=[241,97]"}), 100);
+  expect_gpu_matches(rotor(turbulent + Changes{"mesh.nodes=[123,45,38]"}), 20);
 }
 
 TEST_F(Gpu, AnyTileMatchesTheReference) {
@@ -219,7 +241,8 @@ TEST_F(Gpu, AnyTileMatchesTheReference) {
 }
 
 TEST_F(Gpu, ConvergesToTheCpusAnswer) {
-  for (const Case& setup : {cascade(), stage({"rows.0.nodes=[65,17,13]", "rows.1.nodes=[65,17,17]"})}) {
+  for (const Case& setup : {cascade(), cascade(turbulent + Changes{"mesh.nodes=[129,65]"}),
+                            stage({"rows.0.nodes=[65,17,13]", "rows.1.nodes=[65,17,17]"})}) {
     const RunRecord gpu = solve(setup, {BackendKind::cuda}).record;
     const RunRecord cpu = solve(setup, {BackendKind::cpu}).record;
     ASSERT_EQ(gpu.status, Status::converged) << gpu.message;
@@ -228,9 +251,11 @@ TEST_F(Gpu, ConvergesToTheCpusAnswer) {
   }
 }
 
-TEST_F(Gpu, APlantedNanIsCaughtWhereItIs) { with_each_kernel_set(expect_planted_nan_caught); }
+TEST_F(Gpu, APlantedNanIsCaughtWhereItIs) { with_each_kernel_set(cascade_3d(), expect_planted_nan_caught); }
 
-TEST_F(Gpu, BreakdownNamesTheStepThePlaceAndARemedy) { with_each_kernel_set(expect_divergence_explained); }
+TEST_F(Gpu, BreakdownNamesTheStepThePlaceAndARemedy) {
+  with_each_kernel_set(stage(), expect_divergence_explained);
+}
 
 }  // namespace
 }  // namespace bladerow::test

@@ -59,7 +59,7 @@ class Draw {
                                        .fourth = 0.02,
                                        .least_convected = 0.5,
                                        .least_acoustic = 0.2};
-    return edge_flux<true, true>(gas, rule, nodes[0], nodes[1], nodes[2], nodes[3], along).net;
+    return edge_flux<true, Diffusing::span>(gas, rule, nodes[0], nodes[1], nodes[2], nodes[3], along).net;
   }
 
   Node<double> node(double density, const Vec3& velocity, double pressure) const {

@@ -48,6 +48,34 @@ TEST(MassFlow, ATargetAboveChokeIsReportedWithTheFlowReached) {
   }
 }
 
+TEST(InletMach, IsMetInTheFreeStreamOfAnyFlow) {
+  for (const Case& setup :
+       {cascade({"inlet.mach=0.25"}), compressor({"inlet.mach=0.6"}),
+        cascade_3d({"inlet.mach=0.2", "mesh.nodes=[37,11,17]"}), rotor({"inlet.mach=0.45"}),
+        stage_2d({"inlet.mach=0.15"}),
+        compressor(turbulent + Changes{"inlet.mach=0.3", "reynolds=5e5", "mesh.nodes=[97,49]"})}) {
+    SCOPED_TRACE(setup.display_text);
+    const Solution solution = converged(setup);
+    const auto [ni, nj, nk] = solution.mesh[0].shape;
+    double mean = 0;
+    for (int j = 1; j < nj; ++j) mean += mach(gas_at(solution, 0, j, 3 * nk / 4)) / (nj - 1);
+    EXPECT_NEAR(mean / setup.outlet.value, 1, 0.005);
+    if (!setup.reynolds) continue;
+    const GasAtPoint in = gas_at(solution, 0, nj / 2, 0);
+    const double viscosity =
+        solution.record.settings.at("viscosity") * air_viscosity(in.temperature) / air_viscosity(288);
+    EXPECT_NEAR(density(in) * norm(in.velocity) * solution.mesh[0].sections[0].chord / viscosity / 5e5, 1,
+                0.01);
+  }
+}
+
+TEST(InletMach, BeyondChokeIsReported) {
+  const Solution solution = solve(cascade({"inlet.mach=0.6"}), one_core);
+  EXPECT_EQ(solution.record.status, Status::choked);
+  EXPECT_THAT(solution.record.message, HasSubstr("before the inlet reaches Mach 0.6"));
+  EXPECT_NEAR(last(solution).mass_flow_in / choking_flow(), 1, 1e-3);
+}
+
 TEST(BackPressure, IsMetByASupersonicExitWithASubsonicAxialPart) {
   const Solution solution = converged(cascade({"outlet.isentropic_mach=1.4"}));
   const Figures figures = compute_figures(solution);

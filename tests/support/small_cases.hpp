@@ -119,6 +119,14 @@ outlet: {static_pressure: 1.3 bar}
 }
 
 inline const Changes classic{"solver.scheme=classic"};
+inline const Changes one_mesh{"solver.multigrid=off"};
+
+// A layer that may be laminar gets a viscosity at which these coarse meshes resolve something of it.
+inline const Changes laminar{"flow=laminar", "gas.viscosity=1e-3"};
+inline const Changes turbulent{"flow=turbulent"};
+inline const Changes transitional{"flow=transitional", "gas.viscosity=5e-5",
+                                  "inlet.turbulence_intensity=6 %"};
+inline const Changes tripped{"flow=turbulent", "rows.0.transition={upper: 0.3, lower: 0.6}"};
 
 /// Without a number of steps it runs until it converges.
 inline Solution solve(const Case& setup, const BackendOptions& options, std::optional<long> steps = {},
@@ -143,7 +151,22 @@ inline double difference(const BlockFlow& found, const BlockFlow& expected) {
   return std::max({gap[0] / size[0], gap[1] / size[1], gap[2] / size[2]});
 }
 
-inline double difference(const std::vector<BlockFlow>& found, const std::vector<BlockFlow>& expected) {
+/// Likewise, over the largest value.
+inline double difference(const std::vector<double>& found, const std::vector<double>& expected) {
+  double size = std::numeric_limits<double>::min();
+  double gap = 0;
+  for (std::size_t node = 0; node < expected.size(); ++node) {
+    const double step = std::abs(found.at(node) - expected[node]);
+    if (std::isnan(step)) return std::numeric_limits<double>::infinity();
+    gap = std::max(gap, step);
+    size = std::max(size, std::abs(expected[node]));
+  }
+  return gap / size;
+}
+
+/// The largest of those in two lists.
+template <class Values>
+double difference(const std::vector<Values>& found, const std::vector<Values>& expected) {
   double largest = 0;
   for (std::size_t row = 0; row < expected.size(); ++row) {
     largest = std::max(largest, difference(found.at(row), expected[row]));

@@ -1,6 +1,8 @@
 #include "src/backends/backends.hpp"
 #include "src/backends/host_executor.hpp"
 #include "src/backends/reference/stages.hpp"
+#include "src/backends/reference/stresses.hpp"
+#include "src/backends/reference/turbulence.hpp"
 #include "src/solver/engine.hpp"
 
 namespace bladerow {
@@ -10,6 +12,12 @@ template <class Real>
 class ReferenceExecutor : public HostExecutor<false> {
  public:
   void interior(const Step<Real>& step, PlaneRun /*all*/) { stages_.run(step); }
+
+  using HostExecutor::each;
+  void each(Shape /*all*/, const EdgeDiffusion<Real>& pass) { reference::set_diffusion(pass.flow); }
+  void each(Shape /*all*/, const StressSources<Real>& pass) { reference::add_stress_sources(pass.flow); }
+  void each(Shape /*all*/, const TurbulenceRows<Real>& pass) { reference::set_turbulence_rows(pass); }
+  void each(Shape /*all*/, const TurbulenceLines<Real>& pass) { reference::solve_turbulence_lines(pass); }
 
  private:
   ReferenceStages<Real> stages_;

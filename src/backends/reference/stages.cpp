@@ -3,20 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/backends/reference/loops.hpp"
+
 namespace bladerow {
 namespace {
 
+using reference::for_nodes;
+
 constexpr int p = 3;  // places in a node's primitives, after the three velocities
 constexpr int h = 4;
-
-template <class Body>
-void for_nodes(int ni, int nj, int nk, const Body& body) {
-  for (int k = 0; k < nk; ++k) {
-    for (int j = 0; j < nj; ++j) {
-      for (int i = 0; i < ni; ++i) body(i, j, k);
-    }
-  }
-}
 
 }  // namespace
 

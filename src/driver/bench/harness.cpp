@@ -105,6 +105,7 @@ double Harness::step_seconds(const Trial& trial) {
   Case setup = trial.setup;
   setup.solver.levels = 1;
   if (setup.solver.scheme == Scheme::classic) setup.name += " with the classic scheme";
+  if (setup.viscous()) setup.name += " in viscous flow";
   constexpr const char* sets[] = {"fused", "split", "direct"};
   const std::string how = trial.backend == BackendKind::cpu
                               ? fmt::format(" ({}, threads: {})", cpu_vectors(), omp_get_max_threads())
@@ -142,7 +143,9 @@ double Harness::time_steps(const Flow& flow, const Trial& trial) {
     advance(at_step(settings, false, taken), stride);
   }
   // Whole cycles hold their share of the boundary conditions' updates, and on the GPU are each one graph.
-  const long unit = on_gpu || taken >= cycle ? cycle : 1;
+  // Viscous flow's passes come once in every few steps, and are never left out.
+  const long fewest = flow.problem().setup->viscous() ? steps_per_cycle : 1;
+  const long unit = on_gpu || taken >= cycle ? cycle : fewest;
   const double seconds = seconds_each([&](long units) { advance(settings, units * unit); }, 25);
   const double change = backend->read(settings).change;
   if (!(change > 0 && std::isfinite(change))) {

@@ -19,7 +19,10 @@ std::string name_of(BackendKind kind) { return std::string(backend_name(kind)); 
 double nodes_of(const Trial& trial) { return static_cast<double>(node_count(trial.setup)); }
 
 /// Harrison's cascade in 3D, and the transonic turbine in 2D.
-Case cascade(Shape nodes) { return example_case(nodes.nk > 1 ? "harrison" : "transonic_turbine", nodes); }
+Case cascade(Shape nodes, const std::string& flow = "euler") {
+  return example_case(nodes.nk > 1 ? "harrison" : "transonic_turbine",
+                      {nodes_setting(nodes), "flow=" + flow});
+}
 
 /// A table whose rows are some words, the two figures of a timed step, and some more figures.
 BenchTable timing_table(const std::string& title, const std::vector<std::string>& words,
@@ -57,6 +60,12 @@ double percent_of_floor(Harness& harness, const Trial& trial, double seconds) {
   return 100 * bytes * nodes_of(trial) / seconds / copy_bandwidth(harness, trial.backend);
 }
 
+double turbulent_rate(Harness& harness, Trial trial) {
+  if (trial.backend == BackendKind::reference) return not_measured;
+  trial.setup = cascade(trial.setup.rows.front().nodes, "turbulent");
+  return nodes_of(trial) / harness.step_seconds(trial) / 1e6;
+}
+
 /// Holds the cpu backend to AVX2 while it lives.
 class Avx2Only {
  public:
@@ -81,10 +90,13 @@ BenchTable step_table(Harness& harness) {
       {{"nodes", "nodes"},
        {"percent_of_bandwidth", "% of bandwidth"},
        {"over_reference", "over reference"},
-       {"percent_of_single", "% of single"}},
+       {"percent_of_single", "% of single"},
+       {"turbulent_million_node_steps_per_second", "turbulent, million/s"}},
       {"The share of copy bandwidth counts 120 bytes a node, or 84 in 2D, and twice that in double "
        "precision. "
        "A mesh that fits in the cache can pass 100 %.",
+       "The last column is the rate of turbulent flow on as many nodes, with each step's share of the passes "
+       "that refresh the stresses and the turbulence. The other columns are for inviscid flow.",
        fmt::format("The reference runs on one thread in the same precision, and only on up to {} nodes.",
                    most_reference_nodes)});
   std::vector<Shape> sizes = {{208, 208, 1}, {77, 25, 25}, {105, 35, 35}, standard,
@@ -101,7 +113,8 @@ BenchTable step_table(Harness& harness) {
                              reference_seconds(harness, trial) / seconds,
                              precision == Precision::single
                                  ? not_measured
-                                 : 100 * harness.step_seconds({trial.setup, kind}) / seconds};
+                                 : 100 * harness.step_seconds({trial.setup, kind}) / seconds,
+                             turbulent_rate(harness, trial)};
                    });
       }
     }

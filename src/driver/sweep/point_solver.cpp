@@ -108,7 +108,8 @@ PointSolver::PointSolver(const SweepCases& cases, fs::path folder, const Backend
 std::pair<Solution, bool> PointSolver::iterate(std::size_t point, const SharedStart& start) {
   const Stopwatch clock;
   const Case setup = cases_.read(point);
-  if (meshed_geometry_ != cases_.geometry(point)) {
+  // A viscous mesh is clustered for its own gas and operating point.
+  if (setup.viscous() || meshed_geometry_ != cases_.geometry(point)) {
     require_memory(setup, memory_needed(setup, choose_backend(backend_), backend_));
     built_ = build_mesh(setup);
     meshed_geometry_ = cases_.geometry(point);
