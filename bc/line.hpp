@@ -87,6 +87,7 @@ struct LinePlace {
   double slope = 0;   ///< of the mesh, spanwise over axial
   double low = 0;     ///< the fractions of the plane's area between which it lies
   double high = 0;
+  double pressure_ratio = 0;  ///< at an outlet, over the hub's; 0 for radial equilibrium
 };
 
 }  // namespace bladerow

@@ -4,10 +4,11 @@
 
 namespace bladerow {
 
-/// The outlet holds a pitchwise mean pressure, at the hub in an annulus, or else seeks a mass flow.
+/// The outlet holds a pitchwise mean pressure at the hub, or else seeks a mass flow.
 struct OutletRule {
   double pressure = 0;   ///< as in Node
   double mass_flow = 0;  ///< of one passage; 0 to hold the pressure
+  double throttle = 0;   ///< the pressure held gains this times the flow of one passage
   friend bool operator==(const OutletRule&, const OutletRule&) = default;
 };
 
@@ -40,8 +41,15 @@ BLADEROW_INLINE LineState outlet_change(const Team& team, const Gas<double>& gas
     const LineMean first(gas, sums[0]);
     const double excess = bounded(plane.of[1] - rule.mass_flow, -0.03 * rule.mass_flow, 0.2 * rule.mass_flow);
     hub = first.pressure + excess / plane.of[2] * first.z.along / first.density;
+  } else if (rule.throttle > 0) {
+    // The wave that lands on the throttle's line, given that it takes flow away as it adds pressure.
+    const LineMean first(gas, sums[0]);
+    const double stiffness = rule.throttle * plane.of[2] * first.density / first.z.along;
+    hub = first.pressure + (rule.pressure + rule.throttle * plane.of[1] - first.pressure) / (1 + stiffness);
   }
-  return upstream_wave(mean, hub + plane.of[0] - mean.pressure);
+  const double given = places[k].pressure_ratio;
+  const double rise = given > 0 ? (given - 1) * (1 / gas.gamma + hub) : plane.of[0];
+  return upstream_wave(mean, hub + rise - mean.pressure);
 }
 
 }  // namespace bladerow

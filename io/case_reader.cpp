@@ -48,6 +48,34 @@ IsosurfaceInput read_isosurface(const Section& section) {
   return surface;
 }
 
+void read_traverse(const Section& section) {
+  constexpr std::size_t longest_name = 100;
+  std::vector<TraverseInput>& traverses = section.reading().result.output.traverses;
+  const TraverseInput traverse = {section.text("name").value_or(""), section.has("r"),
+                                  section.number(section.has("r") ? "r" : "x").value_or(0)};
+  if (!section.attempted("x") && !section.attempted("r")) section.fail("give its place, as x or r.");
+  if (traverse.radial && !section.reading().annular) section.fail("r", "a cascade has no radius. Give x.");
+  // Some file systems make no difference between upper and lower case.
+  const auto same = [&](const TraverseInput& other) {
+    return lower_case(other.name) == lower_case(traverse.name);
+  };
+  if (traverse.name.size() > longest_name || traverse.name.find_first_of("/\\") != std::string::npos) {
+    section.fail(
+        "name", fmt::format("{} becomes part of a file's name, so it can have no slash and at most {} bytes.",
+                            shown(traverse.name), longest_name));
+  } else if (!traverse.name.empty() && std::ranges::any_of(traverses, same)) {
+    section.fail("name", shown(traverse.name) + " is already a traverse's name. Give each its own.");
+  }
+  traverses.push_back(traverse);
+}
+
+void read_traverses(const Entry& list) {
+  constexpr std::size_t most = 1000;
+  if (!list.value.is_list() || list.value.items.size() > most)
+    return list.refuse(fmt::format("a list of up to {}, such as [{{name: exit, x: 60 mm}}].", most));
+  for (std::size_t n = 0; n < list.value.items.size(); ++n) read_traverse({list.item(n), keys::traverse()});
+}
+
 void read_output(const Section& section) {
   Case& result = section.reading().result;
   OutputInput& output = result.output;
@@ -59,6 +87,7 @@ void read_output(const Section& section) {
     output.streamline_seeds =
         seeds->points(flat ? 2 : 3, 3, bare_unit(Quantity::length)).value_or(std::vector<Vec3>{});
   }
+  if (const auto list = section.entry("traverses")) read_traverses(*list);
   if (const auto list = section.entry("isosurfaces")) {
     if (!list->value.is_list()) list->refuse("a list, such as [{field: mach, level: 1}].");
     for (std::size_t n = 0; list->value.is_list() && n < list->value.items.size(); ++n) {

@@ -73,7 +73,10 @@ Json definitions() {
   const Json length = {{"type", Json::array({"number", "string"})}};
   const Json endwall = {{"enum", Json::array({"hub", "casing"})}};
   Json outlet = map_schema(keys::outlet());
-  outlet["minProperties"] = outlet["maxProperties"] = 1;
+  outlet["minProperties"] = 1;
+  outlet["if"] = {{"required", Json::array({"profile"})}};
+  outlet["then"] = {{"maxProperties", 2}};
+  outlet["else"] = {{"maxProperties", 1}};
   return {{"gas", map_schema(keys::gas(), true)},
           {"passage", map_schema(keys::passage(), true)},
           {"annulus_line", any_of({length, reference("pairs"), map_schema(keys::annulus_line())})},
@@ -94,6 +97,7 @@ Json definitions() {
           {"solver", map_schema(keys::solver(), true)},
           {"output", map_schema(keys::output(), true)},
           {"isosurfaces", list_of(map_schema(keys::isosurface()), 0)},
+          {"traverses", list_of(map_schema(keys::traverse()), 0)},
           {"seeds", list_of(list_of(length, 2, 3), 0)},
           {"pairs", list_of(list_of(length, 2, 2), 1)},
           {"nodes", list_of(bounded("integer", {1, limits::nodes_along_axis}), 2, 3)},

@@ -58,6 +58,21 @@ std::string span_csv(const std::vector<SpanPoint>& points) {
   return text;
 }
 
+std::string traverse_csv(const TraverseFigures& traverse, const Block& block) {
+  std::string text = block.two_dimensional() ? "pitch,x,y," : block.annular ? "span,x,r," : "span,x,z,";
+  text +=
+      "flow_angle,total_pressure,total_temperature,mach,loss_coefficient,static_pressure,relative_flow_angle,"
+      "relative_mach,mass_flow,velocity,total_pressure_ratio,total_temperature_ratio,isentropic_efficiency\n";
+  for (const TraversePoint& point : traverse.points) {
+    text +=
+        csv_line({point.fraction, point.x, point.across, point.flow_angle, point.total_pressure,
+                  point.total_temperature, point.mach, point.loss_coefficient, point.static_pressure,
+                  point.relative.flow_angle, point.relative.mach, point.mass_flow, point.velocity,
+                  point.total_pressure_ratio, point.total_temperature_ratio, point.isentropic_efficiency});
+  }
+  return text;
+}
+
 std::string history_csv(const std::vector<HistorySample>& history) {
   std::string text =
       "step,work_units,residual,mass_flow_in,mass_flow_out,exit_angle,loss_coefficient,"

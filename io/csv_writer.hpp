@@ -23,6 +23,8 @@ std::string csv_line(const std::vector<CsvCell>& cells);
 
 std::string surface_csv(const std::vector<SurfaceDistribution>& surfaces);
 std::string span_csv(const std::vector<SpanPoint>& points);
+/// `block` is the one that the traverse cuts.
+std::string traverse_csv(const TraverseFigures& traverse, const Block& block);
 std::string history_csv(const std::vector<HistorySample>& history);
 
 }  // namespace bladerow

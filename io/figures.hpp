@@ -146,6 +146,27 @@ struct MixingPlaneFigures {
   double energy_mismatch = no_figure;
 };
 
+/// The flow on a traverse or on a part of it, and its change from the inlet as a whole.
+struct TraverseState : PlaneFigures {
+  double total_pressure_ratio = no_figure;
+  double total_temperature_ratio = no_figure;
+  double isentropic_efficiency = no_figure;  ///< only behind a moving row, or in one
+  double loss_coefficient = no_figure;       ///< as the field of that name
+};
+
+/// A node in 2D, and the averages along a pitchwise line in 3D. Its mass_flow is its share.
+struct TraversePoint : TraverseState {
+  double fraction = 0;  ///< of the pitch in 2D, else of the span
+  double x = 0;
+  double across = 0;  ///< y in 2D, else z or r
+};
+
+struct TraverseFigures : TraverseState {
+  std::string name;
+  std::size_t row = 0;
+  std::vector<TraversePoint> points;
+};
+
 /// In a linear or 2D stage, the overall mass flows and powers are for one passage of the first row.
 struct Figures {
   PlaneFigures inlet;
@@ -173,6 +194,7 @@ struct Figures {
 
   std::vector<RowFigures> rows;
   std::vector<MixingPlaneFigures> mixing_planes;  ///< one fewer than the rows
+  std::vector<TraverseFigures> traverses;
 
   /// The case's, the run's, and those that the figures raise, each once.
   std::vector<std::string> warnings;

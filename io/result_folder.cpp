@@ -33,7 +33,11 @@ bool among(const Names& names, const std::string& name) {
 /// The files of the result in a folder.
 Names result_in(const fs::path& folder) {
   using namespace result_file;
-  const Names fixed = {summary, surface, span, history, solution, passages, view, report, streamlines};
+  Names fixed = {summary, surface, span, history, solution, passages, view, report, streamlines, traverses};
+  // Only those that the result lists: a user's own readings may well have such a name.
+  for (const char* list : {summary, traverses}) {
+    for (const std::string& name : read_traverse_names(folder / list)) fixed.push_back(traverse(name));
+  }
   Names names;
   std::error_code ignored;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
@@ -100,7 +104,8 @@ fs::path keep_converged(const fs::path& folder, const Names& names) {
 void move_sweep_page_aside(const fs::path& folder) {
   using namespace result_file;
   std::error_code ignored;
-  if (fs::exists(folder / sweep_table, ignored) && !fs::exists(folder / summary, ignored))
+  const bool swept = fs::exists(folder / sweep_table, ignored) || fs::exists(folder / map_table, ignored);
+  if (swept && !fs::exists(folder / summary, ignored))
     fs::rename(folder / report, folder / sweep_report, ignored);
 }
 

@@ -18,6 +18,7 @@ inline constexpr const char* passages = "passages.cgns";
 inline constexpr const char* view = "view.py";
 inline constexpr const char* report = "report.html";
 inline constexpr const char* streamlines = "streamlines.vtp";
+inline constexpr const char* traverses = "traverses.json";
 
 // These belong to no result.
 inline constexpr const char* checkpoint = "checkpoint.cgns";
@@ -25,6 +26,9 @@ inline constexpr const char* diverged = "diverged.cgns";
 inline constexpr const char* mesh = "mesh.cgns";
 inline constexpr const char* sweep_table = "sweep.csv";
 inline constexpr const char* sweep_report = "sweep.html";
+inline constexpr const char* map_table = "map.csv";
+
+inline std::string traverse(const std::string& name) { return "traverse-" + name + ".csv"; }
 
 /// "isosurface-lambda2.vtp" for the first surface of that field, "isosurface-lambda2-2.vtp" for the second.
 std::string isosurface(std::string_view field, int number);

@@ -130,6 +130,16 @@ Json run_json(const Solution& solution, double total_seconds) {
   return object;
 }
 
+void add_traverses(Json& summary, const Figures& figures) {
+  for (const TraverseFigures& traverse : figures.traverses) {
+    Json& object = summary["traverses"][traverse.name];
+    object = plane_json(traverse, figures.rows[traverse.row].moving || figures.rows.back().moving);
+    add(object, {{"total_pressure_ratio", traverse.total_pressure_ratio},
+                 {"total_temperature_ratio", traverse.total_temperature_ratio},
+                 {"isentropic_efficiency", traverse.isentropic_efficiency}});
+  }
+}
+
 const char* mass_flow_basis(const Block& block) {
   if (block.annular) return "whole annulus";
   return block.two_dimensional() ? "per passage and metre of span" : "per passage";
@@ -166,6 +176,7 @@ std::string summary_json(const Solution& solution, const Figures& figures, doubl
               {"spanwise_momentum_mismatch", plane.spanwise_momentum_mismatch},
               {"energy_mismatch", plane.energy_mismatch}}));
   }
+  add_traverses(summary, figures);
   for (const Oscillation& moved : solution.record.oscillations) {
     summary["oscillations"][moved.figure] = Json({{"mean", moved.mean}, {"amplitude", moved.amplitude}});
   }
@@ -207,6 +218,23 @@ std::string potential_summary_json(const std::string& name, const PotentialResul
                         {"rows", Json::array({row})},
                         {"warnings", result.warnings}};
   return summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::string traverses_json(const Figures& figures) {
+  Json summary = {{"format", summary_format}};
+  add_traverses(summary, figures);
+  return summary.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+std::vector<std::string> read_traverse_names(const std::filesystem::path& file) {
+  std::vector<std::string> names;
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(file, ignored)) return names;
+  std::ifstream in(file);
+  const Json summary = Json::parse(in, nullptr, false);
+  if (!summary.contains("traverses")) return names;
+  for (const auto& item : summary["traverses"].items()) names.push_back(item.key());
+  return names;
 }
 
 std::optional<Status> read_summary_status(const std::filesystem::path& file) {

@@ -16,6 +16,12 @@ const char* flow_name(Flow flow);
 /// The text of summary.json. `total_seconds` takes the place of the record's.
 std::string summary_json(const Solution& solution, const Figures& figures, double total_seconds);
 
+/// The text of traverses.json, which has only that part of the summary.
+std::string traverses_json(const Figures& figures);
+
+/// The names of the traverses in either file; none if it is missing.
+std::vector<std::string> read_traverse_names(const std::filesystem::path& file);
+
 /// The status in a summary.json, or nothing if the file is missing or is not a run's.
 std::optional<Status> read_summary_status(const std::filesystem::path& file);
 

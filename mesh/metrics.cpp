@@ -1,13 +1,21 @@
 #include "mesh/metrics.hpp"
 
 namespace bladerow {
+namespace {
+
+double mean_depth(const Block& block, const Vec3& from, const Vec3& to) {
+  return (block.tube.depth(from.x) + block.tube.depth(to.x)) / 2;
+}
+
+}  // namespace
 
 Vec3 face_area(const Block& block, Axis axis, int i, int j, int k) {
   const Vec3& corner = block.at(i, j, k);
   if (block.two_dimensional()) {
     if (axis == Axis::k) return {};
-    const Vec3 edge = axis == Axis::i ? block.at(i, j + 1, 0) - corner : corner - block.at(i + 1, j, 0);
-    return {edge.y, -edge.x, 0};
+    const Vec3& other = axis == Axis::i ? block.at(i, j + 1, 0) : block.at(i + 1, j, 0);
+    const Vec3 edge = axis == Axis::i ? other - corner : corner - other;
+    return mean_depth(block, corner, other) * Vec3{edge.y, -edge.x, 0};
   }
   // Half the cross product of the diagonals, so that the faces of a warped cell still close exactly.
   const double half = block.annular ? -0.5 : 0.5;
@@ -40,7 +48,7 @@ Vec3 node_area(const Block& block, Axis axis, int i, int j, int k) {
 
 double cell_volume(const Block& block, int i, int j, int k) {
   if (block.two_dimensional()) {
-    return 0.5 *
+    return 0.5 * mean_depth(block, block.at(i, j, 0), block.at(i + 1, j, 0)) *
            cross(block.at(i + 1, j + 1, 0) - block.at(i, j, 0), block.at(i, j + 1, 0) - block.at(i + 1, j, 0))
                .z;
   }

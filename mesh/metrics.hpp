@@ -7,7 +7,8 @@ namespace bladerow {
 enum class Axis { i, j, k };
 
 /// Area vector of the face normal to `axis` whose lowest corner is node (i, j, k), pointing towards
-/// increasing index whatever the block's handedness. A 2D block has a span of 1 m, and no k faces.
+/// increasing index whatever the block's handedness. A 2D block is as deep as its stream tube, and has no k
+/// faces.
 Vec3 face_area(const Block& block, Axis axis, int i, int j, int k);
 
 /// A node's share of the faces normal to `axis` that meet at it: a quarter of each, or half in 2D.

@@ -7,6 +7,7 @@
 #include "io/case_reader.hpp"
 #include "io/cgns/format.hpp"
 #include "io/cgns/stored_file.hpp"
+#include "io/stream_tube.hpp"
 #include "mesh/errors.hpp"
 
 namespace bladerow {
@@ -86,7 +87,8 @@ Solution outline_in(const StoredFile& file, const std::filesystem::path& path) {
   if (solution.mesh.size() != solution.setup.rows.size()) {
     throw std::runtime_error("its case and its mesh have different rows");
   }
-  for (const Block& block : solution.mesh) {
+  for (Block& block : solution.mesh) {
+    block.tube = stream_tube(solution.setup, solution.mesh.front(), solution.mesh.back());
     if (block.shape.nodes() > file.bytes() / sizeof(double))
       throw std::runtime_error("it is too small for its mesh");
   }

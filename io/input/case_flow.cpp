@@ -68,6 +68,34 @@ void read_inlet(const Section& section) {
   if (const auto profile = section.entry("profile")) read_inlet_profile(section, *profile);
 }
 
+/// Alone it sets the pressure, and with another of the outlet's keys only its shape.
+void read_outlet_profile(const Entry& entry, bool alone) {
+  Reading& reading = entry.reading;
+  OutletInput& outlet = reading.result.outlet;
+  const Section section = table_section(entry, keys::inlet_profile());
+  const bool extend = section.flag("extend").value_or(false);
+  std::vector<std::string> warnings;
+  section.read_table([&](const TableSource& source) {
+    const double total = reading.result.inlet.total_pressure;
+    if (total > 0) outlet.profile = parse_outlet_profile(source, total, extend, warnings);
+  });
+  for (const std::string& warning : warnings) reading.warn(entry.path, warning);
+  if (outlet.profile.empty()) return;
+  const double hub = outlet.profile.front().y;
+  if (alone) outlet.value = hub;
+  for (Vec2& point : outlet.profile) point.y /= hub;
+
+  const auto& rows = reading.result.rows;
+  if (rows.empty() || rows[0].nodes.nk != 1) return;
+  if (reading.result.places.contains("passage.span") && !alone) {
+    reading.warn(entry.path, "not used on a 2D mesh.");
+  } else {
+    entry.fail(
+        "a 2D cascade has no span. Give `passage.span` and three node counts, or static_pressure instead.");
+  }
+  outlet.profile = {};
+}
+
 void read_outlet(const Section& section) {
   using Kind = OutletInput::Kind;
   Case& result = section.reading().result;
@@ -82,6 +110,8 @@ void read_outlet(const Section& section) {
   } else if (section.value().items.empty()) {
     section.fail("give one of isentropic_mach, static_pressure and mass_flow.");
   }
+  if (const auto profile = section.entry("profile"))
+    read_outlet_profile(*profile, section.value().items.size() == 1);
 }
 
 double speed_of_sound(const Case& read) {
@@ -129,17 +159,19 @@ void check_outlet(Reading& reading) {
   const double total =
       column.empty() ? read.inlet.total_pressure : *std::max_element(column.begin(), column.end());
   const double back = read.outlet.value;
+  const bool tabled =
+      !read.outlet.profile.empty() && !reading.result.places.contains("outlet.static_pressure");
+  const char* const key = tabled ? "outlet.profile" : "outlet.static_pressure";
   if (!moves && back >= total) {
     reading.fail(
-        "outlet.static_pressure",
-        fmt::format(
-            "{:.7g} Pa is not below the inlet total pressure, {:.7g} Pa, and no row moves, so nothing "
-            "would flow forwards. Lower it, or check the units of both.",
-            back, total));
+        key, fmt::format(
+                 "{:.7g} Pa is not below the inlet total pressure, {:.7g} Pa, and no row moves, so nothing "
+                 "would flow forwards. Lower it, or check the units of both.",
+                 back, total));
   } else if (back > 0 && (back < total / 100 || back > total * 100)) {
-    reading.warn("outlet.static_pressure",
-                 fmt::format("{:.7g} Pa is {:.3g} times the inlet total pressure. Check the units of both.",
-                             back, back / total));
+    reading.warn(
+        key, fmt::format("{:.7g} Pa is {:.3g} times the inlet total pressure. Check the units of both.", back,
+                         back / total));
   }
 }
 

@@ -63,6 +63,7 @@ bool read_passage(const Section& section) {
   Reading& reading = section.reading();
   PassageInput& passage = reading.result.passage;
   passage.span = section.number("span");
+  passage.avdr = section.number("avdr").value_or(passage.avdr);
   if (const auto hub = section.entry("hub")) passage.hub = read_annulus_line(*hub);
   if (const auto casing = section.entry("casing")) passage.casing = read_annulus_line(*casing);
   if (const auto slip = section.entry("slip")) read_slip(*slip);
@@ -255,6 +256,11 @@ void read_geometry(const Section& top) {
   for (std::size_t n = 0; n < count; ++n)
     rows.push_back(read_row({list->item(n), keys::row()}, n, nodes, has_walls));
   check_rows_together(reading);
+  if (rows[0].nodes.nk > 1 && reading.result.passage.avdr != 1) {
+    reading.fail("passage.avdr",
+                 "this is for a 2D cascade; in 3D the endwalls set the contraction. Remove it, or give two "
+                 "node counts.");
+  }
   if (rows[0].nodes.nk == 1 && reading.result.passage.span) {
     reading.warn("passage.span",
                  "not used, since two node counts mean 2D. The mass flow is per metre of span.");

@@ -76,8 +76,8 @@ std::vector<double> read_spans(Table& table, std::size_t column) {
   return spans;
 }
 
-void check_inlet_headings(const Table& table, const std::vector<std::string>& names, const std::string& file,
-                          std::vector<std::string>& warnings) {
+void check_profile_headings(const Table& table, const std::vector<std::string>& names,
+                            const std::string& file, std::vector<std::string>& warnings) {
   for (const std::size_t column : table.numeric) {
     const std::string name = column < table.headings.size() ? table.headings[column].name : "";
     if (name == "span" || name == "skip" || std::find(names.begin(), names.end(), name) != names.end())
@@ -91,11 +91,12 @@ void check_inlet_headings(const Table& table, const std::vector<std::string>& na
     warnings.push_back(fmt::format("column {} of {}, {}, is not used. Those that are read are span, {}.",
                                    column + 1, file, shown(name), listed(names, "and")));
   }
-  constexpr std::array<std::pair<const char*, const char*>, 5> rivals = {
+  constexpr std::array<std::pair<const char*, const char*>, 6> rivals = {
       {{"velocity_ratio", "total_pressure"},
        {"velocity_ratio", "total_pressure_ratio"},
        {"total_pressure", "total_pressure_ratio"},
        {"total_temperature", "total_temperature_ratio"},
+       {"static_pressure", "static_pressure_ratio"},
        {"flow_angle", "tangential_velocity"}}};
   for (const auto& [a, b] : rivals) {
     if (!table.column(a) || !table.column(b)) continue;
@@ -118,6 +119,17 @@ void warn_of_radians(const Table& table, std::size_t column, const std::vector<d
           "flow_angle, from {:.3g} to {:.3g}, is read as degrees. If it is in radians ({:.1f} to {:.1f} "
           "degrees), head the column `flow_angle [rad]`; `flow_angle [deg]` says that it is not.",
           least / degree, most / degree, least / degree / degree, most / degree / degree));
+}
+
+void require_whole_span(const Table& table, const std::vector<double>& spans) {
+  if (spans.front() > 0 || spans.back() < 1) {
+    table.fail(
+        (spans.front() > 0 ? table.rows.front() : table.rows.back()).line,
+        fmt::format(
+            "the table covers the span from {} to {} only. Add rows at 0 and 1, or set `extend: true` to "
+            "hold the end values up to the walls.",
+            spans.front(), spans.back()));
+  }
 }
 
 void extend_to_walls(InletProfile& profile) {
@@ -163,7 +175,7 @@ InletProfile parse_inlet_profile(const TableSource& source, const InletInput& in
   const std::vector<std::string> names = names_of(columns);
 
   const auto span = table.column("span");
-  if (span) check_inlet_headings(table, names, source.name, warnings);
+  if (span) check_profile_headings(table, names, source.name, warnings);
   if (!span ||
       std::none_of(names.begin(), names.end(), [&](const auto& name) { return table.column(name); })) {
     table.fail(table.rows[0].line,
@@ -187,15 +199,45 @@ InletProfile parse_inlet_profile(const TableSource& source, const InletInput& in
     }
   }
   if (const auto at = table.column("flow_angle")) warn_of_radians(table, *at, profile.flow_angle);
-  if (!extend && (profile.span.front() > 0 || profile.span.back() < 1)) {
-    table.fail(
-        (profile.span.front() > 0 ? table.rows.front() : table.rows.back()).line,
-        fmt::format(
-            "the table covers the span from {} to {} only. Add rows at 0 and 1, or set `extend: true` to "
-            "hold the end values up to the walls.",
-            profile.span.front(), profile.span.back()));
-  }
+  if (!extend) require_whole_span(table, profile.span);
   extend_to_walls(profile);
+  return profile;
+}
+
+std::vector<Vec2> parse_outlet_profile(const TableSource& source, double total_pressure, bool extend,
+                                       std::vector<std::string>& warnings) {
+  static const ColumnNames headings = {{"span", span_names},
+                                       {"static_pressure", {"p", "ps", "pressure"}},
+                                       {"static_pressure_ratio", {"p_ratio", "p_over_pref", "p_over_p0"}}};
+  Table table(source, headings);
+  const auto span = table.column("span");
+  if (span)
+    check_profile_headings(table, {"static_pressure", "static_pressure_ratio"}, source.name, warnings);
+  const auto ratio = table.column("static_pressure_ratio");
+  const auto column = ratio ? ratio : table.column("static_pressure");
+  if (!span || !column) {
+    table.fail(
+        table.rows[0].line,
+        "a header above this row must name span, and static_pressure or static_pressure_ratio. Add one, "
+        "or name the columns in order with `columns`.");
+  }
+  const std::vector<double> spans = read_spans(table, *span);
+  if (!extend) require_whole_span(table, spans);
+  std::vector<Vec2> profile;
+  for (const Row& row : table.rows) {
+    const double pressure = ratio ? total_pressure * table.value(row, *column, Quantity::fraction)
+                                  : table.value(row, *column, Quantity::pressure);
+    if (pressure < total_pressure / 100 || pressure > total_pressure * 100) {
+      table.fail(row.line,
+                 fmt::format("the pressure is {:g} Pa, but must be within a factor of 100 of "
+                             "inlet.total_pressure, {:g} Pa; a heading such as `static_pressure [kPa]` "
+                             "gives another unit.",
+                             pressure, total_pressure));
+    }
+    profile.push_back({spans[profile.size()], pressure});
+  }
+  if (spans.front() > 0) profile.insert(profile.begin(), {0, profile.front().y});
+  if (spans.back() < 1) profile.push_back({1, profile.back().y});
   return profile;
 }
 

@@ -133,7 +133,9 @@ const Keys& keys::passage() {
       number("span", length, any_length, "Between the endwalls of a linear cascade."),
       compound("hub", "annulus_line", "One radius, a list of [x, r], or a file of them."),
       compound("casing", "annulus_line", "One radius, a list of [x, r], or a file of them."),
-      compound("slip", "slip", "The endwalls that have no friction in viscous flow: hub, casing or both.")};
+      compound("slip", "slip", "The endwalls that have no friction in viscous flow: hub, casing or both."),
+      number("avdr", plain, from(0.25, 4),
+             "In 2D, exit over inlet axial mass flux: the stream tube contracts by this along the blade.")};
   return keys;
 }
 
@@ -251,7 +253,10 @@ const Keys& keys::outlet() {
       number("isentropic_mach", plain, above(0, 10), "Sets the static pressure from inlet.total_pressure."),
       number("static_pressure", pressure, above(0, 1e10), "The pitchwise mean; at the hub in an annulus."),
       number("mass_flow", mass_flow, above(0, 1e10),
-             "For the whole annulus, or one passage of a linear cascade; per metre of span in 2D.")};
+             "For the whole annulus, or one passage of a linear cascade; per metre of span in 2D."),
+      compound("profile", "inlet_profile",
+               "A table of static pressure along the span, in place of radial equilibrium. With another key "
+               "it gives only the shape.")};
   return keys;
 }
 
@@ -290,7 +295,16 @@ const Keys& keys::output() {
       by_default(OutputInput{}.checkpoint_seconds, number("checkpoint_seconds", Quantity::time, from(0, 1e9),
                                                           "Between checkpoints; 0 for none.")),
       compound("streamline_seeds", "seeds", "A list of [x, y, z] from which streamlines start."),
-      compound("isosurfaces", "isosurfaces", "A list of {field, level} to draw.")};
+      compound("isosurfaces", "isosurfaces", "A list of {field, level} to draw."),
+      compound("traverses", "traverses", "A list of {name, x} or {name, r} at which to report the flow.")};
+  return keys;
+}
+
+const Keys& keys::traverse() {
+  static const Keys keys = {
+      required(text("name", "Names it in summary.json, and its file traverse-NAME.csv.")),
+      number("x", length, from(-1e6, 1e6), "The surface's axial position."),
+      number("r", length, any_length, "Its radius, in place of x.")};
   return keys;
 }
 
@@ -318,7 +332,8 @@ std::vector<std::string> homes_of(std::string_view key) {
                                                                  {"mesh", &mesh()},
                                                                  {"solver", &solver()},
                                                                  {"output", &output()},
-                                                                 {"output.isosurfaces.N", &isosurface()}};
+                                                                 {"output.isosurfaces.N", &isosurface()},
+                                                                 {"output.traverses.N", &traverse()}};
   std::vector<std::string> homes;
   for (const auto& [path, map] : maps) {
     if (std::any_of(map->begin(), map->end(), [&](const Key& k) { return k.name == key; }))
@@ -338,6 +353,7 @@ const std::vector<std::vector<std::string>>& rival_keys() {
       {"flow_angle", "tangential_velocity"},
       {"max_thickness", "throat"},
       {"profile", "sections"},
+      {"x", "r"},
       {"file", "table", "points"}};
   return sets;
 }

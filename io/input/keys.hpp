@@ -56,6 +56,7 @@ const Keys& mesh();
 const Keys& solver();
 const Keys& output();
 const Keys& isosurface();
+const Keys& traverse();
 }  // namespace keys
 
 /// The dotted paths of the maps that have a key of this name; "the top level" for the case itself.

@@ -32,6 +32,10 @@ std::vector<Vec2> parse_annulus_line(const TableSource& source);
 InletProfile parse_inlet_profile(const TableSource& source, const InletInput& inlet, bool extend,
                                  std::vector<std::string>& warnings);
 
+/// Span and static pressure, by the same rules. A ratio refers to the inlet's total pressure.
+std::vector<Vec2> parse_outlet_profile(const TableSource& source, double total_pressure, bool extend,
+                                       std::vector<std::string>& warnings);
+
 /// Readings on a blade. A row whose reading is empty is a dead tap, and is left out.
 std::vector<MeasuredPoint> parse_measured(const TableSource& source);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 #include "src/cli/console.hpp"
 #include "src/cli/options.hpp"
@@ -66,8 +67,8 @@ void say_points(const SweepPoints& points, const std::vector<SweepRow>& rows) {
   say();
   say_table(table, points.keys.size() + 1);
   if (rows.size() > most_rows_shown)
-    say(fmt::format("  and {} more in sweep.csv", rows.size() - most_rows_shown));
-  if (std::ranges::any_of(rows, pressure_rises))
+    say(fmt::format("  and {} more in the table", rows.size() - most_rows_shown));
+  if (!rotor && std::ranges::any_of(rows, pressure_rises))
     say("  Where the pressure rises the loss is (p01-p02)/(p01-p1), and elsewhere (p01-p02)/(p01-p2).");
   say();
 }
@@ -85,7 +86,7 @@ void say_troubles(const SweepPoints& points, const std::vector<SweepRow>& rows) 
     complain(fmt::format("{}: {}: {}", name(row.point), row.status, row.message));
   }
   if (shown > most_messages_shown)
-    complain(fmt::format("{} more failed; see sweep.csv", shown - most_messages_shown));
+    complain(fmt::format("{} more failed; see the table", shown - most_messages_shown));
   shown = 0;
   for (const auto& [warning, where] : warned) {
     if (++shown > most_messages_shown) return warn("there are more, in each point's summary.json");
@@ -94,18 +95,36 @@ void say_troubles(const SweepPoints& points, const std::vector<SweepRow>& rows) 
   }
 }
 
-int sweep(const Arguments& arguments) {
-  const Stopwatch clock;
+/// Where each line of a map ends.
+void say_limits(const SweepRequest& request, const std::vector<SweepRow>& rows) {
+  bool any = false;
+  for (std::size_t first = 0; first < rows.size(); first += request.line_points) {
+    const SweepRow& last = rows[first + request.line_points - 1];
+    if (!last.succeeded()) continue;
+    any = true;
+    say(fmt::format(
+        "At {} % speed the last steady point is at a mass flow of {}, {:.1f} % of the line's greatest.",
+        request.points.values[first][0], significant(last.figure("mass_flow")),
+        100 * last.figure("mass_flow") / rows[first].figure("mass_flow")));
+  }
+  if (any) say("A last steady point is a numerical limit, not a measured stall.");
+}
+
+/// What a sweep and a map have in common.
+SweepRequest asked_request(const Arguments& arguments) {
   SweepRequest request{.case_file = arguments.operands[0],
                        .settings = arguments.all("set"),
-                       .points = asked_points(arguments),
                        .backend = backend_options(arguments),
                        .steps = steps_option(arguments),
                        .folder = arguments.text("out").value_or(""),
                        .cold = arguments.has("cold"),
                        .fresh = arguments.has("fresh")};
   if (const auto jobs = arguments.integer("jobs", 1, 256)) request.jobs = static_cast<int>(*jobs);
+  return request;
+}
 
+int solve_points(const SweepRequest& request) {
+  const Stopwatch clock;
   SweepWatcher watcher{.on_progress = show_sweep_progress, .should_stop = [] { return stop_signal() != 0; }};
   watcher.on_start = [&](const Case& setup, const BackendChoice& choice, int jobs) {
     catch_stop_signals();
@@ -119,6 +138,7 @@ int sweep(const Arguments& arguments) {
   const SweepProgress& progress = outcome.progress;
   say_points(request.points, outcome.rows);
   say_troubles(request.points, outcome.rows);
+  if (request.line_points > 0) say_limits(request, outcome.rows);
   say(fmt::format(
       "{} of {} points {} in {}{}", progress.finished - progress.failed, progress.total,
       request.steps ? "completed" : "converged", duration_text(clock.seconds()),
@@ -132,7 +152,63 @@ int sweep(const Arguments& arguments) {
   return progress.failed == 0 ? exit_code::done : exit_code::not_converged;
 }
 
+int sweep(const Arguments& arguments) {
+  SweepRequest request = asked_request(arguments);
+  request.points = asked_points(arguments);
+  return solve_points(request);
+}
+
+std::vector<double> asked_speeds(const std::string& list) {
+  constexpr std::size_t most = 100;
+  std::vector<double> speeds;
+  for (std::string_view word : input::split(list, ',')) {
+    word = input::trimmed(word);
+    if (word.ends_with('%')) word = input::trimmed(word.substr(0, word.size() - 1));
+    speeds.push_back(parse_real("speeds", word));
+    if (speeds.back() < 5 || speeds.back() > 200 || speeds.size() > most) {
+      throw InputError(
+          fmt::format("--speeds takes up to {} speeds, each from 5 to 200 per cent of the case's, as in "
+                      "--speeds 70,85,100; not '{}'.",
+                      most, list));
+    }
+  }
+  std::ranges::sort(speeds);
+  if (const auto twice = std::ranges::adjacent_find(speeds); twice != speeds.end())
+    throw InputError(fmt::format("--speeds has {} twice. Give each speed once.", *twice));
+  return speeds;
+}
+
+int map(const Arguments& arguments) {
+  SweepRequest request = asked_request(arguments);
+  ask_for_map(request, asked_speeds(arguments.text("speeds").value_or("70,85,100")),
+              static_cast<int>(arguments.integer("points", 2, 1000).value_or(9)));
+  return solve_points(request);
+}
+
 }  // namespace
+
+Command map_command() {
+  return {
+      .name = "map",
+      .operands = "CASE",
+      .summary = "take a compressor from choke to its last steady point, at several speeds",
+      .details =
+          "Opens a throttle behind the machine until it chokes, closes it until no steady flow is left, and "
+          "solves points between the two. Writes a folder for each, map.csv and a report that draws the map. "
+          "The "
+          "last steady point is a numerical limit, not a measured stall. The same command, run again, keeps "
+          "the "
+          "finished lines. For speed add --set output.fields=false.",
+      .options = shared_options(
+          {"set", "backend", "precision", "threads", "quiet"},
+          {{"out", "DIR", "where to write; results/<name>/map by default"},
+           {"speeds", "LIST", "in per cent of the case's; 70,85,100 by default"},
+           {"points", "N", "on each line, both ends included; 9 by default"},
+           {"jobs", "N", "lines to solve at once; chosen from the mesh and the machine by default"},
+           {"fresh", "", "solve again the lines that the folder already holds"}}),
+      .run = map,
+      .on_every_rank = true};
+}
 
 Command sweep_command() {
   return {

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <limits>
 
+#include "io/stream_tube.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/h_mesh.hpp"
 #include "mesh/loft.hpp"
 #include "mesh/quality.hpp"
+#include "src/post/traverse.hpp"
 #include "src/solver/viscous_setup.hpp"
 
 namespace bladerow {
@@ -215,12 +217,18 @@ MeshPlan plan_mesh(const Case& setup) {
       plan.blocks[row] = plan_h_mesh(plan.rows[row].given, plan.rows[row].meshed, path, layout);
       plan.blocks[row].frame.speed = input.speed;
     });
+    const StreamTube tube = stream_tube(setup, plan.blocks.front().frame, plan.blocks.back().frame);
+    for (BlockPlan& block : plan.blocks) block.frame.tube = tube;
   };
   // The walls' cells follow from a first guess of the flow, which needs a mesh.
   plan_rows(std::vector<double>(setup.rows.size()));
   if (setup.viscous()) plan_rows(wall_cells(setup, plan.blocks));
   for_each_row(setup,
                [&](std::size_t row) { check_cells(setup.rows[row].name, plan.blocks[row], plan.warnings); });
+  Mesh outline;
+  for (const BlockPlan& block : plan.blocks) outline.push_back(block.frame);
+  place_traverses(setup, outline,
+                  [&](std::size_t row, int i, int k) { return plan.blocks[row].point(i, 0, k); });
   return plan;
 }
 

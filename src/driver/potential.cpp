@@ -25,6 +25,8 @@ void require_one_cascade(const Case& setup) {
                                  setup.where(key), need));
   };
   if (setup.rows.size() != 1) refuse("rows", "a single row");
+  if (setup.passage.avdr != 1) refuse("passage.avdr", "a stream tube of constant thickness");
+  if (!setup.outlet.profile.empty()) refuse("outlet.profile", "one exit pressure");
   const RowInput& row = setup.rows.front();
   if (std::holds_alternative<std::monostate>(row.blade)) refuse("rows.0.profile", "a blade");
   if (row.speed != 0) {

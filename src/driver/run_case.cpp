@@ -43,6 +43,7 @@ SolveControl watched_control(const RunRequest& request, const RunWatcher& watche
   SolveControl control;
   control.steps = request.steps;
   control.keep_restart = request.keep_restart;
+  control.trial = request.trial;
   control.on_sample = watcher.on_sample;
   control.on_note = watcher.on_note;
   control.should_stop = watcher.should_stop;

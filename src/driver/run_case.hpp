@@ -21,6 +21,7 @@ struct RunRequest {
   bool keep_restart = true;         ///< as in SolveControl
   bool shared = false;              ///< among all the ranks, which must make the same request
   const BuiltMesh* mesh = nullptr;  ///< or else the whole mesh, if it is built already and known to fit
+  std::optional<Trial> trial;
 };
 
 /// How a caller follows a run. Every member is optional.

@@ -17,6 +17,7 @@
 #include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
 #include "src/post/scene.hpp"
+#include "src/post/traverse.hpp"
 #include "src/post/viscous_figures.hpp"
 
 namespace bladerow {
@@ -40,11 +41,17 @@ std::future<void> start_flow_file(const fs::path& file, const FlowFields& fields
 }
 
 /// What Skin::ends needs of each row.
-std::vector<NodePick> end_planes(const std::vector<RowMesh>& rows) {
+std::vector<NodePick> end_planes(const Solution& outline, const std::vector<RowMesh>& rows) {
+  const std::vector<TraversePlace> traverses = place_traverses(
+      outline.setup, outline.mesh, [&](std::size_t row, int i, int k) { return rows[row].point(i, 0, k); });
   std::vector<NodePick> picks;
   for (const RowMesh& row : rows) {
     const auto [ahead, behind] = edge_planes(row.frame, [&](int i, int k) { return row.point(i, 0, k).x; });
-    const std::set planes = {0, ahead, behind, row.frame.shape.ni - 1};
+    std::set planes = {0, ahead, behind, row.frame.shape.ni - 1};
+    for (const TraversePlace& place : traverses) {
+      if (place.row != picks.size()) continue;
+      for (const auto& crossing : place.crossings) planes.insert({crossing.i, crossing.i + 1});
+    }
     picks.push_back(NodePick::all(row.frame.shape));
     picks.back().along[0].assign(planes.begin(), planes.end());
   }
@@ -93,6 +100,12 @@ void write_tables(StagedFiles& staged, const Skin& skin) {
                {span_csv(span_profile(solution, solution.mesh.size() - 1, last.shape.ni - 1))});
   }
   write_file(staged.add(result_file::history), {history_csv(solution.record.history)});
+}
+
+void write_traverses(StagedFiles& staged, const Mesh& mesh, const Figures& figures) {
+  for (const TraverseFigures& traverse : figures.traverses)
+    write_file(staged.add(result_file::traverse(traverse.name)),
+               {traverse_csv(traverse, mesh[traverse.row])});
 }
 
 /// The report, if the case asks for it, and any drawings for ParaView, which opens the flow file `shown`.
@@ -144,7 +157,8 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder, c
   // What the solver freed is in pieces too small for the pictures, which would otherwise add to the peak.
   if (output.report) malloc_trim(0);
   const Solution outline{solution.setup, sharing.outline(solution.mesh), {}, record};
-  const auto ends = sharing.gather(solution, end_planes(sharing.rows(solution.mesh)), Sharing::To::all_ranks);
+  const auto ends =
+      sharing.gather(solution, end_planes(outline, sharing.rows(solution.mesh)), Sharing::To::all_ranks);
   const auto walls = sharing.gather(solution, pitchwise_faces(outline.mesh));
   const auto layers =
       solution.extra.empty() ? walls : sharing.gather(solution, spanwise_layers(sharing.rows(solution.mesh)));
@@ -177,6 +191,7 @@ WrittenResults write_results(const Solution& solution, const fs::path& folder, c
   sharing.on_first_rank([&] {
     written.figures = compute_figures({*ends, *walls, *layers});
     write_tables(*staged, {*ends, *walls, *layers});
+    write_traverses(*staged, outline.mesh, written.figures);
     write_pictures(*staged, *fields, written, output.fields, result_file::solution, 1);
     if (flow_file.valid()) flow_file.get();
     staged->flush();
@@ -226,6 +241,9 @@ WrittenResults write_post(const Solution& solution, const fs::path& stored, cons
     shown = result_file::passages;
     flow_file = start_flow_file(staged.add(shown), fields, alone, options.passages);
   }
+  write_traverses(staged, solution.mesh, written.figures);
+  if (!written.figures.traverses.empty())
+    write_file(staged.add(result_file::traverses), {traverses_json(written.figures)});
   write_pictures(staged, fields, written, true, shown, options.passages);
   if (flow_file.valid()) flow_file.get();
   staged.commit();

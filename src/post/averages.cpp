@@ -118,18 +118,8 @@ Sample mix(const Samples& samples) {
   return mixed;
 }
 
-PlaneAverage average_lines(const Solution& solution, std::size_t row, int i, int first_k, int end_k) {
-  const Block& block = solution.mesh[row];
-  Samples samples;
-  Samples mixed;
-  for (int k = first_k; k < end_k; ++k) {
-    const Samples line = line_samples(solution, row, i, k);
-    samples.insert(samples.end(), line.begin(), line.end());
-    // Swirl needs a radial pressure gradient, so an annulus has no uniform state to mix out to.
-    if (block.annular) mixed.push_back(mix(line));
-  }
-  if (!block.annular) mixed.push_back(mix(samples));
-
+PlaneAverage average_samples(const Solution& solution, const Block& block, const Samples& samples,
+                             const Samples& mixed) {
   PlaneAverage average;
   average.fluxes = sum_fluxes(samples);
   PlaneFigures& figures = average.figures;
@@ -154,6 +144,20 @@ PlaneAverage average_lines(const Solution& solution, std::size_t row, int i, int
   }
   figures.reverse_flow_area /= area;
   return average;
+}
+
+PlaneAverage average_lines(const Solution& solution, std::size_t row, int i, int first_k, int end_k) {
+  const Block& block = solution.mesh[row];
+  Samples samples;
+  Samples mixed;
+  for (int k = first_k; k < end_k; ++k) {
+    const Samples line = line_samples(solution, row, i, k);
+    samples.insert(samples.end(), line.begin(), line.end());
+    // Swirl needs a radial pressure gradient, so an annulus has no uniform state to mix out to.
+    if (block.annular) mixed.push_back(mix(line));
+  }
+  if (!block.annular) mixed.push_back(mix(samples));
+  return average_samples(solution, block, samples, mixed);
 }
 
 }  // namespace
@@ -186,6 +190,11 @@ PlaneAverage average_plane(const Solution& solution, std::size_t row, int i) {
 
 PlaneAverage average_line(const Solution& solution, std::size_t row, int i, int k) {
   return average_lines(solution, row, i, k, k + 1);
+}
+
+PlaneAverage average_node(const Solution& solution, std::size_t row, int i, int j) {
+  const Samples node = {line_samples(solution, row, i, 0)[j]};
+  return average_samples(solution, solution.mesh[row], node, node);
 }
 
 bool any_row_moves(const Mesh& mesh) {

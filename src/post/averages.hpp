@@ -49,6 +49,9 @@ PlaneAverage average_plane(const Solution& solution, std::size_t row, int i);
 /// Over one pitchwise line of it.
 PlaneAverage average_line(const Solution& solution, std::size_t row, int i, int k);
 
+/// Over one node of a 2D plane.
+PlaneAverage average_node(const Solution& solution, std::size_t row, int i, int j);
+
 /// The relative total pressure that a row's outlet would have with no loss.
 inline double ideal_exit_total_pressure(const PlaneAverage& inlet, const PlaneAverage& outlet) {
   return outlet.figures.relative.total_pressure * inlet.rotary_pressure / outlet.rotary_pressure;

@@ -88,10 +88,13 @@ void add_forces(const Solution& solution, std::size_t row, RowFigures& figures) 
   if (figures.moving) figures.power = -block.speed * (block.annular ? figures.torque : force.y);
 }
 
-/// The integral over the span of a length of each section; over 1 m in 2D.
+/// The integral over the span of a length of each section; in 2D, over the stream tube's depth at mid-chord.
 template <class Length>
 double span_integral(const Block& block, const Length& length) {
-  if (block.two_dimensional()) return length(block.sections[0]);
+  if (block.two_dimensional()) {
+    const SectionFacts& section = block.sections[0];
+    return length(section) * block.tube.depth((section.leading_x + section.trailing_x) / 2);
+  }
   const auto height = [&](int k) {
     const Vec3& point = block.at(mid_chord(block), 0, k);
     return block.annular ? radius(point) : point.z;

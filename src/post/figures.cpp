@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/post/row_reference.hpp"
+#include "src/post/traverse.hpp"
 #include "src/post/viscous_figures.hpp"
 
 namespace bladerow {
@@ -107,7 +108,7 @@ void add_back_pressure(const Solution& solution, Figures& figures) {
   const Case& setup = solution.setup;
   const Block& last = solution.mesh.back();
   figures.back_pressure =
-      last.annular
+      last.annular || !setup.outlet.profile.empty()
           ? average_line(solution, solution.mesh.size() - 1, last.shape.ni - 1, 0).figures.static_pressure
           : figures.outlet.static_pressure;
   if (setup.outlet.kind == OutletInput::Kind::static_pressure) {
@@ -117,6 +118,51 @@ void add_back_pressure(const Solution& solution, Figures& figures) {
     const double temperature_ratio = 1 + (gamma - 1) / 2 * setup.outlet.value * setup.outlet.value;
     figures.requested_back_pressure =
         setup.inlet.total_pressure * std::pow(temperature_ratio, gamma / (1 - gamma));
+  }
+}
+
+TraverseFigures traverse_figures(const Solution& solution, const TraversePlace& place,
+                                 const PlaneFigures& inlet) {
+  const Solution cut = traverse_plane(solution, place);
+  const Block& plane = cut.mesh[0];
+  const RowReference reference(solution, place.row);
+  const bool worked =
+      std::any_of(solution.mesh.begin(), solution.mesh.begin() + static_cast<long>(place.row) + 1,
+                  [](const Block& block) { return block.speed != 0; });
+  const auto state_of = [&](const PlaneAverage& average) {
+    TraverseState state{average.figures, average.figures.total_pressure / inlet.total_pressure,
+                        average.figures.total_temperature / inlet.total_temperature};
+    state.mass_flow *= overall_scale(solution.mesh, place.row);
+    state.loss_coefficient = reference.loss_coefficient(average);
+    if (worked) {
+      state.isentropic_efficiency =
+          efficiency(solution.setup.gas, state.total_pressure_ratio, state.total_temperature_ratio);
+    }
+    return state;
+  };
+  TraverseFigures traverse{state_of(average_plane(cut, 0, 0)), "", place.row};
+  if (plane.two_dimensional()) {
+    for (int j = 0; j < plane.shape.nj; ++j) {
+      const Vec3& point = plane.points[j];
+      traverse.points.push_back({state_of(average_node(cut, 0, 0, j)),
+                                 (point.y - plane.points[0].y) / plane.pitch, point.x, point.y});
+    }
+    return traverse;
+  }
+  const std::vector<double> spans = span_fractions(plane, 0);
+  for (int k = 0; k < plane.shape.nk; ++k) {
+    const Vec3& point = plane.at(0, 0, k);
+    traverse.points.push_back({state_of(average_line(cut, 0, 0, k)), spans[k], point.x,
+                               plane.annular ? std::hypot(point.y, point.z) : point.z});
+  }
+  return traverse;
+}
+
+void add_traverses(const Solution& solution, Figures& figures) {
+  const auto point = [&](std::size_t row, int i, int k) { return solution.mesh[row].at(i, 0, k); };
+  for (const TraversePlace& place : place_traverses(solution.setup, solution.mesh, point)) {
+    figures.traverses.push_back(traverse_figures(solution, place, figures.inlet));
+    figures.traverses.back().name = solution.setup.output.traverses[figures.traverses.size() - 1].name;
   }
 }
 
@@ -142,6 +188,7 @@ Figures compute_figures(const Skin& skin) {
   figures.total_pressure_ratio = figures.outlet.total_pressure / figures.inlet.total_pressure;
   figures.total_temperature_ratio = figures.outlet.total_temperature / figures.inlet.total_temperature;
   add_back_pressure(solution, figures);
+  add_traverses(solution, figures);
   if (std::ranges::any_of(figures.rows, does_work)) add_power(solution, figures);
   if (any_row_moves(mesh)) {
     add_efficiencies(solution.setup.gas, figures);

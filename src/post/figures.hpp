@@ -9,7 +9,7 @@ namespace bladerow {
 
 /// All that the figures read of a solution. Each part may be the whole of it, or only these layers.
 struct Skin {
-  const Solution& ends;            ///< with each row's first and last i, and its edge_planes()
+  const Solution& ends;            ///< with each row's first and last i, its edge_planes(), and those by traverses
   const Solution& walls;           ///< with each row's first and last j
   const Solution& layers = walls;  ///< in viscous flow, with each row's layer_lines() of k
 };

@@ -4,6 +4,7 @@
 
 #include "bc/plane_update.hpp"
 #include "mesh/metrics.hpp"
+#include "mesh/spline.hpp"
 
 namespace bladerow {
 namespace {
@@ -34,6 +35,19 @@ void add_harmonic(EndGeometry& ends, const std::vector<double>& fractions, int n
     if (j > 0) mean = mean + (fractions[j] - fractions[j - 1]) / 2 * (wave[j] + wave[j - 1]);
   }
   for (const Vec2& value : wave) ends.basis.push_back(value - mean);
+}
+
+/// The axial area by which the faces of a node's cells fail to close, which is that of the stream tube's
+/// sides. Each cell gives a quarter, as it does of its fluxes, so that a uniform pressure has no net force.
+double tube_side_area(const Block& block, int i, int j) {
+  double open = 0;
+  for (int b = std::max(j - 1, 0); b <= std::min(j, block.shape.nj - 2); ++b) {
+    for (int a = std::max(i - 1, 0); a <= std::min(i, block.shape.ni - 2); ++a) {
+      open += face_area(block, Axis::i, a + 1, b, 0).x - face_area(block, Axis::i, a, b, 0).x +
+              face_area(block, Axis::j, a, b + 1, 0).x - face_area(block, Axis::j, a, b, 0).x;
+    }
+  }
+  return open / 4;
 }
 
 /// `pair` is the two planes at one end of a row.
@@ -78,6 +92,9 @@ void face_row(const Block& block, int j, int k, const Interleaved<Real, 12>& are
       areas(at + i, 4 * axis + 2) = static_cast<Real>(area.z);
     }
   }
+  if (block.tube.last == 1) return;
+  for (int i = 0; i < layout.row; ++i)
+    areas(at + i, 8) = static_cast<Real>(i < layout.ni ? tube_side_area(block, i, j) : 0);
 }
 template void face_row(const Block&, int, int, const Interleaved<float, 12>&, int);
 template void face_row(const Block&, int, int, const Interleaved<double, 12>&, int);
@@ -158,7 +175,7 @@ std::vector<double> edge_mixing(const Block& block, double eddy_viscosity, doubl
   return mixing;
 }
 
-EndGeometry end_geometry(const LevelRow& row, double speed) {
+EndGeometry end_geometry(const LevelRow& row, double speed, const std::vector<Vec2>& exit_profile) {
   const Shape shape = row.shape();
   const Block pairs[2] = {row.block(0, 2), row.block(shape.ni - 2, shape.ni)};
   EndGeometry ends;
@@ -170,6 +187,9 @@ EndGeometry end_geometry(const LevelRow& row, double speed) {
     fractions[end] = pitch_fractions(pairs[end], end, shape.nk / 2);
     for (int j = 1; j < shape.nj; ++j) widest = std::max(widest, fractions[end][j] - fractions[end][j - 1]);
   }
+  const std::vector<double> exit_spans = span_fractions(pairs[1], 1);
+  for (int k = 0; k < shape.nk && !exit_profile.empty(); ++k)
+    ends.places[shape.nk + k].pressure_ratio = ordinate(exit_profile, exit_spans[k]);
   ends.harmonics = std::min(most_harmonics, static_cast<int>(0.251 / widest));  // four cells to a wave
   for (const std::vector<double>& line : fractions) {
     for (int n = 1; n <= ends.harmonics; ++n) add_harmonic(ends, line, n);

@@ -32,6 +32,7 @@ struct EndGeometry {
   std::vector<Vec2> basis;
   std::vector<double> inlet_spans;
 };
-EndGeometry end_geometry(const LevelRow& row, double speed);
+/// `exit_profile` is as OutletInput::profile.
+EndGeometry end_geometry(const LevelRow& row, double speed, const std::vector<Vec2>& exit_profile);
 
 }  // namespace bladerow

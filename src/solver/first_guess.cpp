@@ -39,7 +39,7 @@ Station station(const RowMesh& row, int end, double span, double speed) {
   int k = 0;
   while (k < nk - 1 && height_of(block, row.point(i, 0, k)) < height) ++k;
   const double radius = block.annular ? height : 1;
-  const double width = nk == 1 ? 1 : casing - hub;
+  const double width = nk == 1 ? block.tube.depth(row.point(i, 0, 0).x) : casing - hub;
   return {width * (block.annular ? (hub + casing) / 2 : 1), radius, block.speed * radius / speed,
           swirl_angle(block, row.point(i - end, nj / 2, k), row.point(i + 1 - end, nj / 2, k))};
 }
@@ -114,13 +114,15 @@ struct Tube {
     return fits;
   }
 
-  void solve(double wanted_flow) {
+  /// Gives the flow.
+  double solve(double wanted_flow) {
     // Close to the inlet's own limit the speed is too sensitive to guess.
     double high = 0.9 * inflow.flux(inflow.choking_speed()) * stations[0][0].area;
     double low = 1e-3 * high;
     if (wanted_flow > 0) high = std::min(high, wanted_flow);
     for (int n = 0; n < 14; ++n) (passes((low + high) / 2) ? low : high) = (low + high) / 2;
     passes(low);
+    return low;
   }
 };
 
@@ -189,8 +191,14 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     for (const RowMesh& row : rows)
       tube.stations.push_back({station(row, 0, span, speed_), station(row, 1, span, speed_)});
     if (inlet.mach > 0) tube.supersonic_speed = supersonic_inflow({gamma_}, inlet, 0).u;
+    if (!setup.outlet.profile.empty()) {
+      const double pressure = (1 + gamma_ * outlet.pressure) * ordinate(setup.outlet.profile, span);
+      exit_enthalpy = std::pow(pressure, 1 - 1 / gamma_) / (gamma_ - 1);
+    }
     if (outlet.mass_flow == 0) tube.exit_enthalpy = exit_enthalpy;
-    tube.solve(outlet.mass_flow / rows.back().frame.pitch);
+    const double flow = tube.solve(outlet.mass_flow / rows.back().frame.pitch);
+    mass_flow_ +=
+        flow / count * rows[0].frame.pitch * passages(rows[0].frame) * Scales(setup).density * speed_;
     tubes_.push_back(tube.crossings);
 
     // Radial equilibrium, dh = v^2 dr / r, gives the next tube's.
@@ -199,8 +207,9 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     const double relative =
         std::sqrt(std::max(2 * (last.rothalpy - last.enthalpy[1]) + out.frame * out.frame, 0.0));
     const double next_radius = station(rows.back(), 1, span + 1 / std::max(count - 1.0, 1.0), speed_).radius;
-    exit_enthalpy +=
-        std::pow(out.frame + relative * std::sin(last.angle[1]), 2) * std::log(next_radius / out.radius);
+    const double swirl = out.frame + relative * std::sin(last.angle[1]);
+    exit_enthalpy += swirl * swirl * std::log(next_radius / out.radius);
+    if (n == count / 2) compresses_ = (gamma_ - 1) * (last.rothalpy + out.frame * swirl) > 1 + 1e-6;
   }
   for (const RowMesh& row : rows) {
     const auto [ni, nj, nk] = row.frame.shape;
@@ -270,6 +279,10 @@ double FirstGuess::largest_mach() const {
 
 double FirstGuess::speed_ratio(std::size_t row) const {
   return mid_span(row).speed[1] / mid_span(row).speed[0];
+}
+
+double FirstGuess::back_pressure_ratio() const {
+  return std::pow((gamma_ - 1) * tubes_.front().back().enthalpy[1], gamma_ / (gamma_ - 1));
 }
 
 double FirstGuess::inlet_pressure_ratio() const {

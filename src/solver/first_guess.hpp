@@ -36,6 +36,12 @@ class FirstGuess {
   double speed_ratio(std::size_t row) const;
   /// Static over total pressure at mid-span.
   double inlet_pressure_ratio() const;
+  /// In SI, and quoted as in the results.
+  double mass_flow() const { return mass_flow_; }
+  /// At the hub of the outlet, over the inlet's total pressure.
+  double back_pressure_ratio() const;
+  /// Whether the rows put work into the flow at mid-span.
+  bool compresses() const { return compresses_; }
 
  private:
   double gamma_;
@@ -43,6 +49,8 @@ class FirstGuess {
   std::vector<std::vector<Crossing>> tubes_;  ///< evenly spread from hub to casing; for each, the rows
   std::vector<Vec2> blade_x_;                 ///< where each row's blade starts and ends, at mid-span
   std::vector<double> chords_;
+  double mass_flow_ = 0;
+  bool compresses_ = false;
 };
 
 }  // namespace bladerow

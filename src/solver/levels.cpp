@@ -84,7 +84,7 @@ LevelRow coarsened(const LevelRow& fine) {
 }  // namespace
 
 RowMesh row_mesh(const Block& block) {
-  return {{block.shape, {}, block.blade, block.annular, block.pitch, block.speed, block.sections},
+  return {{block.shape, {}, block.blade, block.annular, block.pitch, block.speed, block.sections, block.tube},
           [&block](int i, int j, int k) { return block.at(i, j, k); }};
 }
 

@@ -25,6 +25,9 @@ constexpr long most_rough_steps = 500;
 constexpr std::size_t most_cautious_samples = 50;
 constexpr std::size_t most_filling_samples = 250;
 
+/// A throttle that approaches a pressure stays at one setting for no more samples than this.
+constexpr std::size_t most_approach_samples = 50;
+
 /// What each step up in caution does.
 constexpr std::array<const char*, most_caution> remedies{
     "gentler steps", "more smoothing, which adds false loss", "still more smoothing"};
@@ -56,6 +59,16 @@ class March {
       record_.history.resize(old_samples);
       record_.steps = old_steps;
       record_.status = attempt(caution);
+      if (std::exchange(slid_, false)) {
+        warn(
+            "The flow slid towards stall, so the run started again and came to the exit pressure from "
+            "below.");
+        const double flow = 1.1 * guess_.mass_flow();
+        approach_ = {
+            throttle_through(*problem_.setup, problem_.setup->outlet.value, flow, guess_.largest_mach()), 0,
+            0, true};
+        continue;
+      }
       if (record_.status != Status::diverged) break;
       if (std::exchange(eased_, false)) {
         may_ease_ = false;
@@ -65,9 +78,10 @@ class March {
                         record_.steps));
         continue;
       }
-      const bool may_retry = !input().cfl && !control_.steps && progress_.caution < most_caution;
+      const bool may_retry = !input().cfl && !control_.steps && progress_.caution < allowed_caution();
       if (!may_retry) {
-        find_breakdown(caution, old_steps);
+        record_.message = "The flow broke down.";
+        if (!control_.trial) find_breakdown(caution, old_steps);
         break;
       }
       warn(fmt::format("The flow broke down by step {}, so the run started again with safer settings.",
@@ -85,6 +99,9 @@ class March {
  private:
   const SolverInput& input() const { return problem_.setup->solver; }
   bool multigrid() const { return problem_.levels.size() > 1; }
+  long allowed_caution() const {
+    return control_.trial ? harmless_caution + control_.trial->extra_smoothing : most_caution;
+  }
   long sample_steps() const { return multigrid() ? 20 : 100; }
   std::span<const HistorySample> samples() const {
     return std::span(record_.history).subspan(std::min(progress_.first_sample, record_.history.size()));
@@ -99,6 +116,11 @@ class March {
     OutletRule outlet = outlet_rule(*problem_.setup, *problem_.levels[0].front().finest,
                                     problem_.levels[0].back().finest->frame);
     if (progress_.choked_pressure != 0) outlet = {progress_.choked_pressure, 0};
+    if (control_.trial || progress_.approach.active()) {
+      outlet = throttle_rule(
+          *problem_.setup, control_.trial ? control_.trial->throttle : progress_.approach.throttle,
+          problem_.levels[0].front().finest->frame, problem_.levels[0].back().finest->frame);
+    }
     settings_ = choose_settings(*problem_.setup, outlet, guess_.largest_mach(), multigrid(),
                                 static_cast<int>(progress_.caution));
   }
@@ -108,7 +130,8 @@ class March {
     progress_ = {.gentle_start = 1,
                  .caution = caution,
                  .first_sample = record_.history.size(),
-                 .easing = may_ease_ && caution > harmless_caution ? 1 : 0};
+                 .easing = may_ease_ && caution > harmless_caution ? 1 : 0,
+                 .approach = approach_};
     choose();
     level_ = 0;
     if (control_.start == nullptr) {
@@ -120,6 +143,7 @@ class March {
     progress_.gentle_start = caution > 0 ? 1 : 0;
     if (start.progress) {
       progress_ = *start.progress;
+      if (approach_.active()) progress_.approach = approach_;
       progress_.caution = std::min<long>(progress_.caution + caution, most_caution);
       choose();
     }
@@ -160,11 +184,18 @@ class March {
       while (progress_.steps < most_rough_steps && !is_roughly_settled(rough, settings_)) {
         rough.push_back(make_sample(problem_, settings_, advance(sample_steps()), guess_.largest_mach()));
         good_ = {level_, progress_.steps - sample_steps()};
-        if (!std::isfinite(rough.back().residual)) return false;
+        if (!std::isfinite(rough.back().residual) || slides(rough)) return false;
       }
       coarse_steps_.push_back(progress_.steps);
     }
     return true;
+  }
+
+  /// Whether a compressor has lost its flow against a fixed pressure, as it may on the way to a sound point.
+  bool slides(std::span<const HistorySample> so_far) {
+    slid_ = problem_.setup->outlet.kind == OutletInput::Kind::static_pressure && guess_.compresses() &&
+            !control_.trial && !progress_.approach.tried && stays_under(so_far, guess_.mass_flow() / 2, 3);
+    return slid_;
   }
 
   bool any_rank(bool flag) const { return problem_.ranks > 1 ? ranks::largest(flag ? 1 : 0) > 0 : flag; }
@@ -173,7 +204,10 @@ class March {
     begin(caution);
     coarse_steps_.clear();
     if (!start_up()) return Status::diverged;
-    const long limit = input().max_steps.value_or(multigrid() ? 20000 : 200000);
+    const long usual_limit = multigrid() ? 20000 : 200000;
+    const long limit = input().max_steps ? *input().max_steps
+                       : control_.trial  ? control_.trial->most_steps
+                                         : usual_limit;
     const long last = record_.steps + control_.steps.value_or(limit);
     Clock::time_point saved = Clock::now();
     while (record_.steps < last) {
@@ -223,7 +257,35 @@ class March {
            is_roughly_settled(samples(), settings_);
   }
 
+  Status give_up(std::string why) {
+    record_.message = std::move(why);
+    record_.oscillations = oscillations(samples());
+    return Status::not_converged;
+  }
+
+  /// Moves the throttle on whenever the flow has settled.
+  std::optional<Status> approach_pressure() {
+    if (samples().size() < most_approach_samples && !is_roughly_settled(samples(), settings_))
+      return std::nullopt;
+    const double flow = samples().back().mass_flow_out;
+    if (!(flow > 0) || !progress_.approach.close(flow, problem_.setup->outlet.value)) {
+      const Approach& best = progress_.approach;
+      return give_up(fmt::format(
+          "The exit pressure is beyond the top of the speed line{}. Lower outlet.static_pressure, set "
+          "outlet.mass_flow instead, or find the last steady point with `bladerow map`.",
+          best.last_flow > 0
+              ? fmt::format(": the most that the flow held was {:.6g} Pa, at a mass flow of {:.5g}",
+                            best.last_pressure, best.last_flow)
+              : ""));
+    }
+    change_caution(progress_.caution);
+    return std::nullopt;
+  }
+
   std::optional<Status> judge(const Reading& reading) {
+    if (slides(samples())) return Status::not_converged;
+    if (control_.trial && stays_under(samples(), control_.trial->least_flow, 15))
+      return give_up("The flow fell away from the speed line.");
     if (progress_.easing != 0) {
       if (!start_is_over()) return std::nullopt;
       eased_ = true;
@@ -232,8 +294,10 @@ class March {
       warn(fmt::format("The start was over by step {}, so the run went on with the usual smoothing.",
                        record_.steps));
     }
+    if (progress_.approach.active()) return approach_pressure();
     if (!input().cfl && !settings_.classic && progress_.caution < most_caution &&
         needs_caution(samples(), settings_)) {
+      if (progress_.caution >= allowed_caution()) return give_up("The flow would not settle.");
       change_caution(progress_.caution + 1);
       warn(fmt::format("The residual had stopped falling by step {}, so the run went on with {}.",
                        record_.steps, remedies.at(progress_.caution - 1)));
@@ -331,6 +395,8 @@ class March {
                         {"wall_mixing_speed", wall_mixing * Scales(*problem_.setup).speed},
                         {"spanwise_mixing", input().spanwise_mixing},
                         {"eddy_viscosity", problem_.eddy_viscosity * Scales(*problem_.setup).speed}};
+    if (progress_.caution > harmless_caution)
+      record_.settings["extra_smoothing"] = static_cast<double>(progress_.caution - harmless_caution);
     if (!problem_.setup->viscous()) return;
     const Scales scales(*problem_.setup);
     record_.settings["spanwise_mixing"] = 0;
@@ -345,6 +411,8 @@ class March {
   RunRecord& record_;
   Settings settings_;
   Progress progress_;
+  Approach approach_;  ///< with which each attempt begins
+  bool slid_ = false;  ///< whether this attempt has slid towards stall
   int level_ = 0;
   bool may_ease_ = true;            ///< whether to give up extra smoothing after the start
   bool eased_ = false;              ///< whether this attempt has

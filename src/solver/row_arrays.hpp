@@ -96,7 +96,7 @@ class RowArrays {
   }
 
   void make_lines(const Problem& problem, const LevelRow& row, double speed, LineSums* sums) {
-    const EndGeometry ends = end_geometry(row, speed);
+    const EndGeometry ends = end_geometry(row, speed, problem.setup->outlet.profile);
     lines.planes = {.layout = grid,
                     .ends = {{}, make_copy<Real>(ends.area)},
                     .pitchwise = make_copy<Vec2>(ends.pitchwise),

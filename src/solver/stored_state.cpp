@@ -92,6 +92,8 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
       Progress{static_cast<long>(progress[0]), static_cast<long>(progress[1]),
                std::min<long>(static_cast<long>(progress[2]), most_caution),
                static_cast<std::size_t>(progress[3]), progress[4], data.contains("easing") ? 1 : 0}};
+  if (const std::vector<double> approach = array("approach"); approach.size() == 4)
+    start.progress->approach = {{approach[0], approach[1]}, approach[2], approach[3], true};
   for (std::size_t row = 0; row < problem.levels[0].size(); ++row) {
     const Shape shape = held_shape(problem, row);
     RowState& state = start.rows.emplace_back();
@@ -161,6 +163,8 @@ RestartData restart_data(const Problem& problem, const Settings& settings, const
                       static_cast<double>(progress.caution), static_cast<double>(progress.first_sample),
                       progress.choked_pressure};
   if (progress.easing != 0) data["easing"] = {1};
+  if (const auto& [throttle, pressure, flow, tried] = progress.approach; tried)
+    data["approach"] = {throttle.shut_pressure, throttle.slope, pressure, flow};
   for (std::size_t row = 0; row < rows.size(); ++row) {
     for (const auto& [name, part] : parts(rows[row])) {
       for (std::size_t variable = 0; variable < part.size(); ++variable) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "src/solver/backend.hpp"
+#include "src/solver/throttle.hpp"
 
 // Between a backend's state and a Solution. With several ranks a Solution holds one rank's slabs, ghosts
 // included.
@@ -16,6 +17,7 @@ struct Progress {
   std::size_t first_sample = 0;  ///< of those in the history that belong to this operating point
   double choked_pressure = 0;    ///< held once a mass-flow target has proved beyond choke; else 0
   long easing = 0;               ///< 1 while the caution is only for the start, and is still to be given up
+  Approach approach;
 };
 
 /// The flow in SI units, with the boundary states on the ends.

@@ -14,6 +14,7 @@
 #include "io/status_name.hpp"
 #include "mesh/errors.hpp"
 #include "src/driver/stopwatch.hpp"
+#include "src/driver/sweep/speed_line.hpp"
 
 namespace bladerow {
 namespace {
@@ -53,11 +54,19 @@ std::vector<std::string> name_folders(const SweepPoints& points) {
 SweepCases::SweepCases(const SweepRequest& request)
     : request_(request),
       text_(input::read_text_file(request.case_file)),
-      folder_names_(name_folders(request.points)) {}
+      folder_names_(name_folders(request.points)) {
+  if (request.line_points > 0) full_speed_ = parse_case(text_, request.case_file, request.settings);
+}
 
-Case SweepCases::read(std::size_t point) const {
+std::vector<std::string> SweepCases::own_settings(std::size_t point) const {
+  if (!full_speed_) return request_.points.settings(point);
+  return speed_settings(*full_speed_, input::leading_number(request_.points.values[point][0])->value / 100);
+}
+
+Case SweepCases::read(std::size_t point, const std::vector<std::string>& further_settings) const {
   std::vector<std::string> settings = request_.settings;
-  for (const std::string& setting : request_.points.settings(point)) settings.push_back(setting);
+  for (const std::string& setting : own_settings(point)) settings.push_back(setting);
+  settings.insert(settings.end(), further_settings.begin(), further_settings.end());
   Case setup = parse_case(text_, request_.case_file, settings);
   // A page costs more than a small solve, so without fields it has to be asked for.
   if (!setup.output.fields && !setup.places.contains("output.report")) setup.output.report = false;
@@ -65,7 +74,7 @@ Case SweepCases::read(std::size_t point) const {
 }
 
 std::vector<std::string> SweepCases::geometry(std::size_t point) const {
-  std::vector<std::string> settings = request_.points.settings(point);
+  std::vector<std::string> settings = own_settings(point);
   std::erase_if(settings, [](const std::string& setting) {
     return std::ranges::any_of(std::array{"inlet", "outlet", "gas", "solver", "output"},
                                [&](const char* section) { return setting.starts_with(section); });
@@ -77,9 +86,10 @@ std::string SweepCases::fingerprint(const Case& setup) const {
   const BackendOptions& backend = request_.backend;
   const bool precise =
       backend.precision ? backend.precision == Precision::double_ : backend.kind == BackendKind::reference;
-  return fmt::format("{} {} {} {} {}{}", BLADEROW_VERSION, checksum(setup.resolved_text),
+  return fmt::format("{} {} {} {} {}{}{}", BLADEROW_VERSION, checksum(setup.resolved_text),
                      precise ? "double" : "single", request_.steps.value_or(-1),
-                     setup.output.report ? "report" : "no-report", request_.cold ? " cold" : "");
+                     setup.output.report ? "report" : "no-report", request_.cold ? " cold" : "",
+                     full_speed_ ? fmt::format(" of {}", request_.line_points) : "");
 }
 
 SweepRow refused_row(std::size_t point, const std::string& why) {
@@ -105,30 +115,42 @@ PointSolver::PointSolver(const SweepCases& cases, fs::path folder, const Backend
       backend_(backend),
       watcher_{.should_stop = std::move(should_stop)} {}
 
-std::pair<Solution, bool> PointSolver::iterate(std::size_t point, const SharedStart& start) {
-  const Stopwatch clock;
-  const Case setup = cases_.read(point);
+const Mesh& PointSolver::mesh(std::size_t point, const Case& setup) {
   // A viscous mesh is clustered for its own gas and operating point.
   if (setup.viscous() || meshed_geometry_ != cases_.geometry(point)) {
     require_memory(setup, memory_needed(setup, choose_backend(backend_), backend_));
     built_ = build_mesh(setup);
     meshed_geometry_ = cases_.geometry(point);
   }
-  RunRequest request{.backend = backend_,
-                     .steps = cases_.request().steps,
-                     .keep_restart = setup.output.fields,
-                     .mesh = &built_};
-  if (start && start->solution.mesh.size() == built_.mesh.size()) request.start = &start->solution;
-  Solution solution = run_case(setup, request, watcher_).solution;
+  return built_.mesh;
+}
+
+Solution PointSolver::run(std::size_t point, const Case& setup, const Solution* start,
+                          const std::optional<Trial>& trial) {
+  mesh(point, setup);
+  const RunRequest request{.backend = backend_,
+                           .steps = cases_.request().steps,
+                           .start = start,
+                           .keep_restart = setup.output.fields && cases_.request().line_points == 0,
+                           .mesh = &built_,
+                           .trial = trial};
+  return run_case(setup, request, watcher_).solution;
+}
+
+std::pair<Solution, bool> PointSolver::iterate(std::size_t point, const SharedStart& start) {
+  const Stopwatch clock;
+  const Case setup = cases_.read(point);
+  bool warm = start && start->solution.mesh.size() == setup.rows.size();
+  Solution solution = run(point, setup, warm ? &start->solution : nullptr);
   // No point is to fail only because it was part of a sweep.
   const Status status = solution.record.status;
-  if (request.start != nullptr && (status == Status::diverged || status == Status::not_converged)) {
-    request.start = nullptr;
+  if (warm && (status == Status::diverged || status == Status::not_converged)) {
+    warm = false;
     solution = {};
-    solution = run_case(setup, request, watcher_).solution;
+    solution = run(point, setup, nullptr);
   }
   solution.record.total_seconds = clock.seconds();
-  return {std::move(solution), request.start != nullptr};
+  return {std::move(solution), warm};
 }
 
 SharedStart PointSolver::as_start(Solution solution, std::size_t point) const {
@@ -137,18 +159,17 @@ SharedStart PointSolver::as_start(Solution solution, std::size_t point) const {
   return std::make_shared<const WarmStart>(WarmStart{std::move(solution), cases_.folder_name(point)});
 }
 
-PointSolver::Outcome PointSolver::solve(std::size_t point, const SharedStart& start, bool has_children) try {
-  auto [solution, warm] = iterate(point, start);
+SweepRow PointSolver::store(std::size_t point, const Solution& solution, const std::string& started_from,
+                            bool has_children) {
   const RunRecord& record = solution.record;
-  if (record.status == Status::interrupted) return {{.point = point}, nullptr};
-
+  const bool in_map = cases_.request().line_points > 0;  // whose points end with a case of their own
   SweepRow row{.point = point,
                .status = std::string(status_name(record.status)),
                .message = record.message,
                .figures = {{"steps", record.steps}, {"work_units", record.work_units}},
                .folder = cases_.folder_name(point),
-               .started_from = warm ? start->folder : "",
-               .fingerprint = cases_.fingerprint(solution.setup)};
+               .started_from = started_from,
+               .fingerprint = cases_.fingerprint(in_map ? cases_.read(point) : solution.setup)};
   // The row's file vouches for the rest of the folder, so it goes first and comes back last.
   const fs::path folder = folder_ / row.folder;
   std::error_code error;
@@ -163,6 +184,13 @@ PointSolver::Outcome PointSolver::solve(std::size_t point, const SharedStart& st
     row.flow_file = "checkpoint.cgns";
   }
   replace_file(folder / row_file, sweep_row_json(row));
+  return row;
+}
+
+PointSolver::Outcome PointSolver::solve(std::size_t point, const SharedStart& start, bool has_children) try {
+  auto [solution, warm] = iterate(point, start);
+  if (solution.record.status == Status::interrupted) return {{.point = point}, nullptr};
+  const SweepRow row = store(point, solution, warm ? start->folder : "", has_children);
   return {row, row.succeeded() ? as_start(std::move(solution), point) : start};
 } catch (const InputError& error) {
   return {refused_row(point, error.what()), start};

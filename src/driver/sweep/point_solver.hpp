@@ -24,7 +24,7 @@ class SweepCases {
   const SweepRequest& request() const { return request_; }
 
   /// Throws InputError if the point is not a valid case.
-  Case read(std::size_t point) const;
+  Case read(std::size_t point, const std::vector<std::string>& further_settings = {}) const;
 
   /// Made of the keys and values, so that a point keeps its folder when others are added.
   const std::string& folder_name(std::size_t point) const { return folder_names_[point]; }
@@ -36,8 +36,11 @@ class SweepCases {
   std::string fingerprint(const Case& setup) const;
 
  private:
+  std::vector<std::string> own_settings(std::size_t point) const;
+
   const SweepRequest& request_;
   std::string text_;
+  std::optional<Case> full_speed_;  ///< of a map
   std::vector<std::string> folder_names_;
 };
 
@@ -63,6 +66,13 @@ class PointSolver {
 
   /// What solve() gave this finished point's children: read from its folder, or else solved once more.
   SharedStart recover(const SweepRow& row, const SharedStart& start);
+
+  // The parts of solve(), for points that are not known beforehand.
+  const Mesh& mesh(std::size_t point, const Case& setup);
+  Solution run(std::size_t point, const Case& setup, const Solution* start,
+               const std::optional<Trial>& trial = {});
+  SweepRow store(std::size_t point, const Solution& solution, const std::string& started_from,
+                 bool has_children);
 
  private:
   /// Also says whether the start was used.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 #include <set>
+#include <span>
 
 #include "io/output_file.hpp"
 #include "io/result_folder.hpp"
@@ -51,7 +52,10 @@ Survey survey(const SweepCases& cases) {
 
 /// This rank's part of the plan.
 std::vector<PlannedPoint> own_plan(const SweepRequest& request) {
-  std::vector<PlannedPoint> plan = plan_sweep(request.points, ranks::size());
+  std::vector<PlannedPoint> plan;
+  if (request.line_points == 0) plan = plan_sweep(request.points, ranks::size());
+  for (std::size_t point = plan.size(); point < request.points.values.size(); ++point)
+    plan.push_back({point, std::nullopt, static_cast<int>(point / request.line_points % ranks::size())});
   std::erase_if(plan, [](const PlannedPoint& point) { return point.rank != ranks::rank(); });
   if (request.cold || request.steps) {
     for (PlannedPoint& point : plan) point.parent.reset();
@@ -74,6 +78,19 @@ void resume(const SweepCases& cases, const fs::path& folder, const std::vector<P
     if (!fs::is_regular_file(folder / name / row->flow_file, error)) row->flow_file.clear();
     rows[planned.point] = *row;
   }
+}
+
+/// The first point of each of a map's lines. A line that is not whole is done again from the start.
+std::vector<PlannedPoint> whole_lines(const std::vector<PlannedPoint>& plan, int line_points,
+                                      std::vector<SweepRow>& rows) {
+  std::vector<PlannedPoint> lines;
+  for (std::size_t n = 0; n < plan.size(); n += line_points) {
+    lines.push_back(plan[n]);
+    const auto line = std::span(rows).subspan(plan[n].point, line_points);
+    if (std::ranges::none_of(line, &SweepRow::pending)) continue;
+    for (SweepRow& row : line) row = {.point = row.point};
+  }
+  return lines;
 }
 
 int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& plan, const Case& largest,
@@ -130,7 +147,7 @@ class Tally {
   }
 
   void save() {
-    replace_file(outcome_.folder / result_file::sweep_table, sweep_csv(points_, outcome_.rows));
+    replace_file(outcome_.folder / outcome_.files[0], sweep_csv(points_, outcome_.rows));
     unsaved_ = false;
     since_saved_ = {};
   }
@@ -155,19 +172,23 @@ SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher)
   auto chosen = std::async(std::launch::async, [&] { return choose_backend(backend); });
   const SweepCases cases(request);
   auto [rows, first, largest] = survey(cases);
-  const fs::path folder = request.folder.empty() ? default_folder(first.name) : request.folder;
+  const bool map = request.line_points > 0;
+  const fs::path usual_folder = map ? default_folder(first.name) / "map" : default_folder(first.name);
+  const fs::path folder = request.folder.empty() ? usual_folder : request.folder;
   check_output(first, folder);
   const std::vector<PlannedPoint> plan = own_plan(request);
   if (!request.fresh) resume(cases, folder, plan, rows);
+  const std::vector<PlannedPoint> tasks = map ? whole_lines(plan, request.line_points, rows) : plan;
 
   const BackendChoice choice = chosen.get();
-  const int jobs = choose_jobs(request, plan, largest, choice, threads);
+  const int jobs = choose_jobs(request, tasks, largest, choice, threads);
   backend.threads = std::max(1, threads / jobs);
   if (watcher.on_start) watcher.on_start(first, choice, jobs);
 
-  SweepWorkers workers(cases, folder, plan, rows, watcher.should_stop);
+  SweepWorkers workers(cases, folder, tasks, rows, watcher.should_stop);
   workers.start(jobs, backend);
-  SweepOutcome outcome{.rows = rows, .folder = folder};
+  SweepOutcome outcome{
+      .rows = rows, .folder = folder, .files = {map ? result_file::map_table : result_file::sweep_table}};
   Tally tally(request.points, outcome);
   for (const PlannedPoint& planned : plan) {
     if (!rows[planned.point].pending()) tally.add(rows[planned.point]);
@@ -188,10 +209,10 @@ SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher)
   tally.save();
   // A run of the same case has the same default folder, and keeps its own page.
   std::error_code error;
-  outcome.files = {result_file::sweep_table, fs::exists(folder / result_file::summary, error)
-                                                 ? result_file::sweep_report
-                                                 : result_file::report};
-  replace_file(folder / outcome.files[1], sweep_report_html(first, request.points, outcome.rows));
+  outcome.files.emplace_back(fs::exists(folder / result_file::summary, error) ? result_file::sweep_report
+                                                                              : result_file::report);
+  replace_file(folder / outcome.files[1],
+               (map ? map_report_html : sweep_report_html)(first, request.points, outcome.rows));
   return outcome;
 }
 

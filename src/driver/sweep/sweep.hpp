@@ -17,11 +17,16 @@ struct SweepRequest {
   SweepPoints points;
   BackendOptions backend;
   std::optional<long> steps;
-  std::filesystem::path folder;  ///< empty for results/<name>
+  std::filesystem::path folder;  ///< empty for results/<name>, or for a map results/<name>/map
   std::optional<int> jobs;       ///< points solved at once, on each rank
   bool cold = false;             ///< start no point from another
   bool fresh = false;            ///< solve again the points that the folder already holds
+  int line_points = 0;           ///< in a compressor's map, on each speed line; else 0
 };
+
+/// Makes it a map: at each speed, in per cent of the case's, so many points from choke to the last steady
+/// one.
+void ask_for_map(SweepRequest& request, const std::vector<double>& speeds, int line_points);
 
 struct SweepProgress {
   std::size_t total = 0;

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <utility>
 
+#include "src/driver/sweep/speed_line.hpp"
+
 namespace bladerow {
 
 SweepWorkers::SweepWorkers(const SweepCases& cases, std::filesystem::path folder,
@@ -49,9 +51,16 @@ void SweepWorkers::work(const BackendOptions& backend) {
     ++busy_;
     lock.unlock();
     try {
-      finish(taken.key(), task.row.pending()
-                              ? solver.solve(task.row.point, taken.mapped(), !task.children.empty())
-                              : PointSolver::Outcome{task.row, solver.recover(task.row, taken.mapped())});
+      if (cases_.request().line_points > 0) {
+        trace_speed_line(cases_, solver, task.row.point, [this](const SweepRow& row) {
+          const std::lock_guard news_lock(mutex_);
+          news_.rows.push_back(row);
+        });
+      } else {
+        finish(taken.key(), task.row.pending()
+                                ? solver.solve(task.row.point, taken.mapped(), !task.children.empty())
+                                : PointSolver::Outcome{task.row, solver.recover(task.row, taken.mapped())});
+      }
       lock.lock();
     } catch (...) {
       lock.lock();

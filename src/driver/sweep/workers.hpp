@@ -29,7 +29,8 @@ std::vector<PlannedPoint> plan_sweep(const SweepPoints& points, int ranks);
 /// Threads that solve one rank's points, each point as soon as the flow that it starts from is there.
 class SweepWorkers {
  public:
-  /// `rows` has a row for every point of the sweep; those of `plan` that are pending get solved.
+  /// `rows` has a row for every point of the sweep; those of `plan` that are pending get solved. In a map,
+  /// `plan` has the first point of each line, which stands for the line.
   SweepWorkers(const SweepCases& cases, std::filesystem::path folder, const std::vector<PlannedPoint>& plan,
                const std::vector<SweepRow>& rows, std::function<bool()> should_stop);
   ~SweepWorkers();

@@ -23,4 +23,7 @@ std::string report_html(const FlowFields& fields, const Figures& figures, const 
 std::string sweep_report_html(const Case& setup, const SweepPoints& points,
                               const std::vector<SweepRow>& rows);
 
+/// The same for a compressor's map, whose keys are the speed and the point's number on its line.
+std::string map_report_html(const Case& setup, const SweepPoints& points, const std::vector<SweepRow>& rows);
+
 }  // namespace bladerow

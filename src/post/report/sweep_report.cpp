@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 
 #include "io/plot/plot.hpp"
 
@@ -255,6 +256,51 @@ std::string sweep_report_html(const Case& setup, const SweepPoints& points,
   const bool inviscid = !setup.viscous() && !given({"", "", "reynolds", 0});
   return plot::page("Sweep of " + setup.name,
                     tally(table) + (inviscid ? element("p", inviscid_note, "note") : Html()), sections);
+}
+
+std::string map_report_html(const Case& setup, const SweepPoints& points, const std::vector<SweepRow>& rows) {
+  const SweepTable table{points, rows};
+  const bool flat = !setup.passage.annular() && !setup.passage.span;
+  const Figure flow{"Mass flow", flat ? "kg/s per m" : "kg/s", "mass_flow", -1};
+  const std::vector<Figure> figures{flow,
+                                    {"Total pressure ratio", "", "total_pressure_ratio", 4},
+                                    {"Isentropic efficiency", "", "isentropic_efficiency", 4},
+                                    {"Mean exit static pressure", "Pa", "exit_static_pressure", 0},
+                                    {"Incidence", "deg", "incidence", 1}};
+  std::vector<Family> lines = families(table, 1, KeyAxis(table, 1));
+  Html limits =
+      element("p",
+              "Each line ends at the last point with a steady solution. That is a numerical limit, not a "
+              "measured stall: it moves with the mesh and the flow model, and a real machine may stall "
+              "before it or after it.",
+              "note");
+  for (Family& line : lines) {
+    const Row& last = *line.rows.back();
+    line.label = points.values[last.point][0] + " % speed";
+    if (!last.succeeded()) continue;
+    limits += element(
+        "p", fmt::format("{}, at {:.1f} % of the line's greatest flow. {}", line.label,
+                         100 * last.figure(flow.column) / line.rows[0]->figure(flow.column), last.message));
+  }
+  std::vector<Plot> plots;
+  for (const Figure& figure : std::span(figures).subspan(1)) {
+    const auto place = [&](const Row& row) {
+      return Vec2{row.figure(flow.column), row.figure(figure.column)};
+    };
+    plots.push_back(curves({figure.name, {flow.label()}, {figure.label()}}, lines, true, place));
+    plot::Curve limit{{},
+                      {plot::ink, plots.size() == 1 ? 1.0 : 0.0, true},
+                      "Last steady point (numerical)",
+                      plot::Marker::circle};
+    for (const Family& line : lines) {
+      if (line.rows.back()->succeeded()) limit.points.push_back(place(*line.rows.back()));
+    }
+    plots.back().curves.push_back(limit);
+  }
+  return plot::page("Map of " + setup.name, tally(table),
+                    {{"Speed lines", plot::svg_row(plots) + limits},
+                     {"Points", point_table(table, figures)},
+                     {"Warnings", warning_notes(table)}});
 }
 
 }  // namespace bladerow
