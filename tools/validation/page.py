@@ -146,19 +146,20 @@ class Page:
                 f"{name}-loss", caption, [(part["runs"][name], cut) for cut in HARRISON_CUTS], 520
             )
 
-    def speed_line(self, runs: Mapping[float, Record]) -> str:
+    def speed_line(self, heading: str, runs: Mapping[str, Record]) -> str:
         keys = ("mass_flow", "total_pressure_ratio", "isentropic_efficiency")
         return table(
-            ("Hub exit pressure, kPa", "Status", "Mass flow, kg/s", "Pressure ratio", "Efficiency"),
+            (heading, "Status", "Mass flow, kg/s", "Pressure ratio", "Efficiency"),
             (
-                (str(pressure), status(run), *(f"{run[key]:.3f}" if run.get(key) else "" for key in keys))
+                (pressure, status(run), *(f"{run[key]:.3f}" if run.get(key) else "" for key in keys))
                 for pressure, run in runs.items()
             ),
         )
 
     def rotor37(self, part: Record) -> Iterator[str]:
         yield self.plot("rotor37", "The computed and measured speed lines", plots.rotor37(part))
-        yield self.speed_line(dict(zip(ROTOR37_KILOPASCALS, part["runs"].values(), strict=True)))
+        line = dict(zip(map(str, ROTOR37_KILOPASCALS), part["runs"].values(), strict=True))
+        yield self.speed_line("Hub exit pressure, kPa", line)
         choke = part["runs"]["rotor37"]
         if "mass_flow" in choke:
             offset = 100 * (choke["mass_flow"] / checks.ROTOR37_RIG_CHOKE - 1)

@@ -42,7 +42,7 @@ class Picture:
 class Job:
     name: str
     case: Path  # for a gtest job, the test program
-    command: Literal["run", "potential", "compare", "gtest"] = "run"
+    command: Literal["run", "map", "potential", "compare", "gtest"] = "run"
     settings: dict[str, object] = field(default_factory=dict)
     options: tuple[str, ...] = ()
     large: bool = False
@@ -88,6 +88,7 @@ def read_figures(folder: Path) -> Record:
         "smoothed": any("carries false loss" in text for text in warnings),
         "separated": any("separated" in text for text in warnings),
         "mass_flow": summary["outlet"]["mass_flow"],
+        "exit_pressure": summary["outlet"]["static_pressure"],
         "exit_angle": summary["outlet"]["flow_angle"],
         "reverse_flow_area": summary["outlet"].get("reverse_flow_area"),
         "peak_mach": row.get("peak_isentropic_mach"),
@@ -114,10 +115,9 @@ class Runner:
 
     def execute(self, job: Job) -> Record:
         """The job's record. A failure of the program is a result too."""
-        action = {"run": self.run, "potential": self.potential, "compare": self.compare, "gtest": self.gtest}
         with tempfile.TemporaryDirectory(prefix="bladerow-validate-") as scratch:
             try:
-                return action[job.command](job, Path(scratch))
+                return dict(getattr(self, job.command)(job, Path(scratch)))
             except JobFailed as failure:
                 return {"status": failure.status, "message": str(failure)}
 
@@ -165,6 +165,13 @@ class Runner:
             with contextlib.suppress(JobFailed):  # the page says that the picture is missing
                 record["pictures"][picture.name] = self.draw(job, picture, first)
         return record
+
+    def map(self, job: Job, scratch: Path) -> Record:
+        """The line at the case's own speed, from choke."""
+        command = [*self.case_command(job), "--backend", self.large_backend, "--speeds", 100, "--points", 10]
+        self.call([*command, "--set", "output.fields=false", "--out", scratch], good_codes=(0, 3))
+        folders = sorted(scratch.glob("speed_*"), key=lambda folder: int(folder.name.rpartition("_")[2]))
+        return {"status": "completed", "points": [read_figures(folder) for folder in folders]}
 
     def draw(self, job: Job, picture: Picture, result: Path) -> str:
         folder, name = result.parent / picture.name, f"{job.name}-{picture.name}.png"

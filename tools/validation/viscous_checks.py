@@ -55,7 +55,7 @@ def rig_at(rig: Table, column: str, mass_flow: float) -> float:
 
 
 def speed_line(part: Record) -> list[Record]:
-    return [part["runs"][f"rotor37-turbulent-{pressure}"] for pressure in plan.ROTOR37_KILOPASCALS]
+    return list(part["runs"]["rotor37-line"].get("points", []))
 
 
 def plate(part: Record) -> Iterator[Row]:
@@ -214,12 +214,15 @@ def rotor37_viscous(part: Record) -> Iterator[Row]:
     yield judge(
         label, "worst efficiency less the rig's", near(0, 0.025), max(gaps, key=abs, default=nan), "+.3f"
     )
-    yield Subject(label, part, f"rotor37-turbulent-{plan.ROTOR37_SURVEYED}", "rotor37-finer").check(
+    yield Subject(label, part, "rotor37-surveyed", "rotor37-finer").check(
         "change in efficiency with twice the nodes",
         near(0, 0.005),
         lambda usual, finer: finer["isentropic_efficiency"] - usual["isentropic_efficiency"],
         "+.4f",
     )
+    for values in plan.ROTOR37_OUTLETS.values():
+        for value in values:
+            yield Subject(f"Rotor 37, cold at {value}", part, f"rotor37-at-{value}").converges()
 
 
 def random_turbulent(part: Record) -> Iterator[Row]:

@@ -111,12 +111,12 @@ def ls89_viscous(page: Page, part: Record) -> Iterator[str]:
 
 
 def rotor37_viscous(page: Page, part: Record) -> Iterator[str]:
-    line = dict(zip(plan.ROTOR37_KILOPASCALS, checks.speed_line(part), strict=True))
+    line = {f"{run['exit_pressure'] / 1000:.1f}": run for run in checks.speed_line(part)}
     yield page.plot(
         "rotor37-turbulent", "The computed and measured speed lines", plots.rotor37(part | {"runs": line})
     )
-    yield page.speed_line(line)
-    run = line[plan.ROTOR37_SURVEYED]
+    yield page.speed_line("Mean exit pressure, kPa", line)
+    run = part["runs"]["rotor37-surveyed"]
     surveys = (
         ("p0_over_pref", "total_pressure", 101325, "total pressure ratio"),
         ("T0_over_Tref", "total_temperature", 288.15, "total temperature ratio"),

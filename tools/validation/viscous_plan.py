@@ -20,9 +20,13 @@ LS89_REYNOLDS = (2.5e5, 1e6, 4e6)
 LS89_PITCHES = (45, 51, 57.5, 65)  # mm
 NACA_INLET_ANGLES = (45, 60)
 MACHINES = ("harrison", "fan", "turbine_stage")
-ROTOR37_KILOPASCALS = (105, 112, 116, 118, 120, 121.5, 123, 124)
-ROTOR37_SURVEYED = 118  # the point nearest the rig's survey, at 98 % of choke
-ROTOR37_MESHES = {"rotor37-1m": [209, 65, 73], "rotor37-2m": [265, 81, 93]}
+ROTOR37_MESHES = ([209, 65, 73], [265, 81, 93])
+# Cold starts on the steep and the flat part of the line, under each kind of outlet.
+ROTOR37_OUTLETS = {
+    "static_pressure": ("105 kPa", "121 kPa"),
+    "mass_flow": ("20.75 kg/s", "20 kg/s"),
+}
+ROTOR37_SURVEYED = "20.45 kg/s"  # 98 % of choke, as the rig's survey is
 
 
 def plate(inputs: Inputs) -> Plan:
@@ -103,18 +107,24 @@ def machines(inputs: Inputs) -> Plan:
 
 
 def rotor37_viscous(inputs: Inputs) -> Plan:
-    def job(name: str, pressure: float, nodes: list[int]) -> Job:
-        settings = TURBULENT | {"mesh.nodes": nodes, "outlet.static_pressure": f"{pressure} kPa"}
-        settings |= {"solver.max_steps": 8000} | inputs.coarse(57, 21, 21, steps=400)
+    def job(name: str, outlet: dict[str, object], nodes: list[int]) -> Job:
+        settings = TURBULENT | {"mesh.nodes": nodes} | outlet | inputs.coarse(57, 21, 21, steps=400)
         return Job(name, inputs.case("rotor37"), settings=settings, large=True, tables=("survey",))
 
-    usual, finer = ROTOR37_MESHES.values()
-    jobs = [job(f"rotor37-turbulent-{pressure}", pressure, usual) for pressure in ROTOR37_KILOPASCALS]
+    usual, finer = ROTOR37_MESHES
+    surveyed: dict[str, object] = {"outlet.mass_flow": ROTOR37_SURVEYED}
     shock = Picture("span-0.7", ("--field", "relative_mach", "--cut", "span=0.7"))
     wake = Picture("eddy", ("--field", "eddy_viscosity_ratio", "--cut", "span=0.7"))
-    surveyed = ROTOR37_KILOPASCALS.index(ROTOR37_SURVEYED)
-    jobs[surveyed] = replace(jobs[surveyed], pictures=(shock, wake))
-    jobs.append(job("rotor37-finer", ROTOR37_SURVEYED, finer))
+    jobs = [
+        replace(job("rotor37-line", {}, usual), command="map"),
+        replace(job("rotor37-surveyed", surveyed, usual), pictures=(shock, wake)),
+        job("rotor37-finer", surveyed, finer),
+    ]
+    jobs += [
+        job(f"rotor37-at-{value}", {f"outlet.{key}": value}, usual)
+        for key, values in ROTOR37_OUTLETS.items()
+        for value in values
+    ]
     tables = ("measured_map", "measured_map_efficiency", "measured_station4_98pct")
     return Plan(jobs, {name: read_table(inputs.data / f"rotor37/{name}.csv") for name in tables})
 

@@ -10,6 +10,7 @@
 #include "io/case_reader.hpp"
 #include "io/cgns/solution_reader.hpp"
 #include "io/input/text.hpp"
+#include "io/input/units.hpp"
 #include "io/output_file.hpp"
 #include "io/status_name.hpp"
 #include "mesh/errors.hpp"
