@@ -118,6 +118,7 @@ struct RowFigures {
   double peak_isentropic_mach = no_figure;
   double peak_x_over_cx = no_figure;
   double surface_diffusion = no_figure;  ///< 1 - exit speed / peak surface speed, both isentropic
+  bool chokes_on_cusp = false;           ///< supersonic there, though the exit is well short of that
   double diffusion_factor = no_figure;   ///< Lieblein's
   double de_haller_number = no_figure;
 

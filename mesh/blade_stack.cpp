@@ -156,10 +156,10 @@ BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pit
   return std::move(stacker.stack);
 }
 
-Cusp add_cusps(BladeStack& stack) {
+Cusp add_cusps(BladeStack& stack, double pitch, CuspReach reach) {
   Cusp thickest;
   for (StackedSection& stacked : stack.sections) {
-    const Cusp cusp = add_cusp(stacked.section);
+    const Cusp cusp = add_cusp(stacked.section, pitch * stacked.radius, reach);
     if (cusp.thickness > thickest.thickness) thickest = cusp;
   }
   return thickest;

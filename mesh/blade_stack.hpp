@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/blade_input.hpp"
+#include "mesh/cusp.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/flow_path.hpp"
 
@@ -29,6 +30,6 @@ struct BladeStack {
 BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pitch, double axial_offset);
 
 /// Gives every blunt section a cusp, and returns the thickest.
-Cusp add_cusps(BladeStack& stack);
+Cusp add_cusps(BladeStack& stack, double pitch, CuspReach reach);
 
 }  // namespace bladerow

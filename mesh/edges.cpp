@@ -176,19 +176,6 @@ double inlet_angle(const Section& section, const Polyline& points, double size) 
   return std::clamp(mean.y + (at - mean.x) * moments.y / moments.x, -steepest, steepest);
 }
 
-/// Carries a side on from `shoulder`, at first along `slope`, bending to end at `tip`.
-void continue_side(Polyline& side, Vec2 shoulder, double slope, Vec2 tip) {
-  constexpr int parts = 200;
-  side.erase(std::ranges::lower_bound(side.begin() + 1, side.end(), shoulder.x, {}, &Vec2::x), side.end());
-  const Vec2 reach = tip - shoulder;
-  for (int n = 0; n < parts; ++n) {
-    const double t = static_cast<double>(n) / parts;
-    const double bend = (reach.y - slope * reach.x) * t * t * (3 - t) / 2;
-    side.push_back(shoulder + Vec2{t * reach.x, slope * t * reach.x + bend});
-  }
-  side.push_back(tip);
-}
-
 }  // namespace
 
 void measure_metal_angles(Section& section, const Polyline& points) {
@@ -200,38 +187,19 @@ void measure_metal_angles(Section& section, const Polyline& points) {
   section.exit_angle = tail.camber_angle(depth / 2, depth, 0.04 * size);
 }
 
-Cusp add_cusp(Section& section) {
-  constexpr double thicknesses_long = 3;
-  constexpr double thicknesses_aside = 0.07;
+std::optional<Shoulders> find_shoulders(const Section& section) {
   const Polyline loop = section.loop();
   const double size = norm(section.upper.back() - section.upper.front());
   Edge edge = trailing_edge(section, loop, size);
   double depth = blunt_depth(section, edge, size);
-  if (depth == 0) return {};
+  if (depth == 0) return std::nullopt;
   const double base = std::max(depth / 2, 0.01 * size);
   edge.aim(1.5 * depth, 1.5 * depth + 2 * base);
   depth = std::max(blunt_depth(section, edge, size), depth / 2);
-
-  const Edge::Cut shoulders = edge.cut(depth);
+  const Edge::Cut at = edge.cut(depth);
   const Edge::Cut behind = edge.cut(depth + base);
-  const double upper_angle = angle_of(shoulders.left - behind.left);
-  const double lower_angle = angle_of(shoulders.right - behind.right);
-  const double angle = (upper_angle + lower_angle) / 2;
-  const double thickness = shoulders.width();
-  double length = depth + thicknesses_long * thickness;
-  // Sides that close by themselves need no more than that, but the tip must lie well behind both shoulders.
-  if (lower_angle > upper_angle) length = std::min(length, thickness / (2 * std::tan(lower_angle - angle)));
-  length = std::max(length, std::abs(shoulders.left.x - shoulders.right.x) / std::cos(angle));
-  // On the bisector, a turbine's cusp would narrow the throat and turn the flow too far. It leans towards the
-  // axis.
-  const double converging =
-      std::clamp((std::abs(angle) - std::abs(section.inlet_angle)) / (15 * degree), 0.0, 1.0);
-  const double lean = angle - std::copysign(thicknesses_aside * converging * thickness / length, angle);
-  const Vec2 tip = shoulders.middle() + length * Vec2{std::cos(lean), std::sin(lean)};
-  continue_side(section.upper, shoulders.left, std::tan(upper_angle), tip);
-  continue_side(section.lower, shoulders.right, std::tan(lower_angle), tip);
-  section.exit_angle = angle;
-  return {thickness, length - depth};
+  return Shoulders{at.left, at.right, angle_of(at.left - behind.left), angle_of(at.right - behind.right),
+                   depth};
 }
 
 }  // namespace bladerow

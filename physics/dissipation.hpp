@@ -24,6 +24,9 @@ struct Dissipation {
   Real thinning = 0;
   Real most_sensed = most_second_order;  ///< in viscous flow; 0.5 is first-order upwinding
   Real recoil = 0;  ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
+  /// In inviscid flow `shock` rises by this many times itself from Mach 0.84 to 1.1, and `stiffness` by half
+  /// as many. That stills a shock's ringing; at a subsonic nose it would raise a sawtooth.
+  Real supersonic = 0;
 
   /// Whether it needs none of the terms that only coarse meshes and a gentle start use, in this kind of flow.
   bool plain(bool viscous) const {
@@ -91,7 +94,13 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
   const T compliance = inverse(sound_squared);
 
   // The differences that are damped: second * (first difference) - fourth * (third difference).
-  T reading = T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) - T(rule.threshold);
+  T keenness(1);
+  if constexpr (!viscous) {
+    const T onset = T(2) * dot(velocity, velocity) * compliance - T(Real(1.4));
+    keenness = keenness + T(rule.supersonic) * smaller(larger(onset, T(0)), T(1));
+  }
+  T reading = keenness * T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) -
+              T(rule.threshold);
   // A thin cell lies in a boundary layer, across which the velocity is meant to change sharply.
   T stoutness(1);
   if constexpr (Kind == Diffusing::across)
@@ -138,7 +147,7 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
   // Energy goes with the mass, so that a uniform stagnation enthalpy (or rothalpy) stays uniform.
   Residual<T> flux{
       {mass, mass * velocity + drag * d_velocity + push * edge.face, mass * enthalpy + drag * d_enthalpy},
-      edge.area * fastest * (T(1) + T(rule.stiffness) * second)};
+      edge.area * fastest * (T(1) + T(rule.stiffness / 2) * (keenness + T(1)) * second)};
   if constexpr (Moving) flux.net.energy = flux.net.energy + push * edge.sweep;
   if constexpr (viscous) {
     flux.net.momentum = flux.net.momentum + edge.mixing * shear;

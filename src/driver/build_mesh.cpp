@@ -108,8 +108,29 @@ void shape_row(const Case& setup, std::size_t row, const FlowPath& path, MeshPla
         "{}: the fitted blade passes within {:.2g} mm of its points, with {} corner{}", input.name,
         1e3 * geometry.given.deviation, geometry.given.corners, geometry.given.corners == 1 ? "" : "s"));
   }
-  if (input.trailing_edge != TrailingEdge::cusp) return;
-  if (const Cusp cusp = add_cusps(geometry.meshed); cusp.thickness > 0) {
+}
+
+/// A long cusp closes gently, and so makes no spike in inviscid flow. Boundary layers do that for a short
+/// one, and would only grow thicker on a long one. It leaves most of the way to whatever comes next.
+CuspReach cusp_reach(const Case& setup, std::size_t row, const FlowPath& path, const MeshPlan& plan) {
+  if (setup.viscous()) return {CuspReach::shortest};
+  double next = HUGE_VAL;
+  for (const Polyline* wall : {&path.hub, &path.casing}) {
+    if (wall->size() > 1) next = std::min(next, wall->back().x);
+  }
+  if (row + 1 < plan.rows.size()) {
+    const BladeStack& blade = plan.rows[row + 1].given;
+    next = blade.sections.empty() ? setup.rows[row + 1].axial_offset : reach_of(blade, path).front;
+  }
+  return {.room = 0.4 * (next - reach_of(plan.rows[row].given, path).back)};
+}
+
+void sharpen_row(const Case& setup, std::size_t row, const FlowPath& path, MeshPlan& plan) {
+  const RowInput& input = setup.rows[row];
+  BladeStack& blade = plan.rows[row].meshed;
+  if (blade.sections.empty() || input.trailing_edge != TrailingEdge::cusp) return;
+  const Cusp cusp = add_cusps(blade, pitch_of(input, path), cusp_reach(setup, row, path, plan));
+  if (cusp.thickness > 0) {
     plan.notes.push_back(
         fmt::format("{}: the trailing edge, {:.3g} mm thick, is replaced by a cusp that ends {:.3g} mm "
                     "beyond it",
@@ -206,6 +227,7 @@ MeshPlan plan_mesh(const Case& setup) {
   MeshPlan plan;
   plan.rows.resize(setup.rows.size());
   for_each_row(setup, [&](std::size_t row) { shape_row(setup, row, path, plan); });
+  for_each_row(setup, [&](std::size_t row) { sharpen_row(setup, row, path, plan); });
   plan.blade_warnings = plan.warnings;
   const std::vector<double> planes = bounding_planes(setup, path, plan);
   const auto plan_rows = [&](const std::vector<double>& wall_cells) {

@@ -9,10 +9,10 @@
 #include "io/result_folder.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/loft.hpp"
+#include "mesh/panel_method.hpp"
 #include "src/driver/build_mesh.hpp"
 #include "src/driver/stopwatch.hpp"
 #include "src/solver/dense_system.hpp"
-#include "src/solver/panel_method.hpp"
 
 namespace bladerow {
 namespace {

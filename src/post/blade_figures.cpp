@@ -1,6 +1,7 @@
 #include "src/post/figures.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "src/post/row_reference.hpp"
 #include "src/post/span_station.hpp"
@@ -160,6 +161,18 @@ void add_velocity_triangles(const Skin& skin, std::size_t row, RowFigures& figur
       1 - figures.de_haller_number + swirl_change * figures.pitch / (2 * figures.chord * in.velocity);
 }
 
+/// How many points of each side lie more than two thicknesses ahead of a blunt trailing edge. Behind that the
+/// pressure depends on the cusp.
+std::size_t points_clear_of_cusp(const SurfaceDistribution& surface, double exit_angle) {
+  const std::vector<SurfacePoint>& points = surface.upper;
+  const auto after =
+      std::ranges::upper_bound(points.begin() + 1, points.end(), 1 + 1e-9, {}, &SurfacePoint::x_over_cx);
+  const std::size_t edge = after - points.begin() - 1;
+  const double thickness = std::max(points[edge].y - surface.lower[edge].y, 0.0) * std::cos(exit_angle);
+  const double last_x = points[edge].x - thickness * (1 + 2 * std::cos(exit_angle));
+  return std::ranges::upper_bound(points.begin() + 1, after, last_x, {}, &SurfacePoint::x) - points.begin();
+}
+
 void add_surface_peak(const Skin& skin, std::size_t row, RowFigures& figures) {
   const SurfaceDistribution surface =
       distribution(skin.walls, row, RowReference(skin.walls, row, skin.ends), 0.5);
@@ -169,10 +182,14 @@ void add_surface_peak(const Skin& skin, std::size_t row, RowFigures& figures) {
             (surface.upper[n].x - surface.upper[n - 1].x);
   }
   figures.suction_side = lift >= 0 ? "upper" : "lower";
+  const Block& walls = skin.walls.mesh[row];
+  const double exit_metal =
+      section_fact(walls, SpanStation(walls, mid_chord(walls), 0.5), &SectionFacts::exit_metal_angle);
+  const std::size_t clear = points_clear_of_cusp(surface, exit_metal);
   SurfacePoint peak = surface.upper.front();
   for (const auto* side : {&surface.upper, &surface.lower}) {
-    for (const SurfacePoint& point : *side) {
-      if (point.x_over_cx <= 1 && point.isentropic_mach > peak.isentropic_mach) peak = point;
+    for (const SurfacePoint& point : std::span(*side).first(clear)) {
+      if (point.isentropic_mach > peak.isentropic_mach) peak = point;
     }
   }
   figures.peak_isentropic_mach = peak.isentropic_mach;
@@ -189,6 +206,11 @@ void add_surface_peak(const Skin& skin, std::size_t row, RowFigures& figures) {
   });
   const auto speed = [&](double mach) { return mach / std::sqrt(1 + (gas.gamma - 1) / 2 * mach * mach); };
   figures.surface_diffusion = 1 - speed(exit_mach) / speed(peak.isentropic_mach);
+  const auto& pressure_side = lift >= 0 ? surface.lower : surface.upper;
+  figures.chokes_on_cusp = exit_mach < 0.9 && std::ranges::any_of(std::span(pressure_side).subspan(clear),
+                                                                  [](const SurfacePoint& point) {
+                                                                    return point.isentropic_mach > 1.1;
+                                                                  });
 }
 
 }  // namespace

@@ -155,6 +155,12 @@ Warnings result_warnings(const Solution& solution, const Figures& figures) {
   for (const RowFigures& row : figures.rows) {
     check_blade(row, solution.setup.viscous(), known && &row == &figures.rows.front(), warnings);
     check_y_plus(solution.setup.flow, row, warnings);
+    if (row.chokes_on_cusp) {
+      warnings.push_back(row.name +
+                         ": the flow goes supersonic round the trailing edge although the exit is subsonic. "
+                         "The edge is too thick for its cusp, so the passage chokes early and the shock's "
+                         "loss is false. The choked flow is still right; for the rest, thin the edge");
+    }
   }
   if (status == Status::converged) check_reynolds(solution.setup, figures.rows.front(), warnings);
   const std::size_t before = warnings.size();

@@ -8,7 +8,7 @@ namespace {
 
 double extra_smoothing(int caution) { return std::max(caution - harmless_caution, 0); }
 
-/// As little as keeps shocks clean. A larger shock coefficient makes them flicker and never settle.
+/// As little as keeps shocks clean. A keener sensor makes them flicker and never settle.
 Dissipation<double> fine_smoothing(double scale, int caution) {
   const double extra = extra_smoothing(caution);
   return {.shock = 0.25 * (1 + extra),
@@ -16,7 +16,8 @@ Dissipation<double> fine_smoothing(double scale, int caution) {
           .fourth = scale / 48 * (1 + extra / 2),
           .least_convected = 0.56,
           .least_acoustic = 0.25 + 0.2 * extra,
-          .stiffness = 5.2};
+          .stiffness = 5.2,
+          .supersonic = 10 / (1 + extra)};
 }
 
 /// It does not change the answer, only how fast and how safely that is reached.
@@ -38,6 +39,7 @@ void suit_viscous_flow(Settings& settings, const Case& setup, int caution) {
   Dissipation<double>& fine = settings.fine;
   fine.shear = (1 + 2 * extra) / settings.slowing;
   fine.threshold /= 5;
+  fine.supersonic = 0;
   fine.floor_rise = 3;
   fine.most_sensed = 0.5;  // with less, the flow round a pinched tip's nose can empty a node
   fine.stiffness = 14;

@@ -277,6 +277,7 @@ TEST(BuildMesh, RefusalsNameTheKeyAndTheCause) {
   setup = rotor(0.18, 0.32, {33, 9, 5});
   setup.passage.hub.insert(setup.passage.hub.begin(), {-5, 0});
   EXPECT_NO_THROW(build_mesh(setup));
+  setup.passage.casing.front().x = -5;
   setup.mesh.upstream = 1000;
   refuses(setup, "passage.hub", "meets the axis");
   setup = rotor(0.18, 0.32, {33, 9, 5});

@@ -59,6 +59,7 @@ class Fingerprint {
   void add(const MeasuredPoint& v) { all(v.x, v.x_over_cx, v.isentropic_mach, v.pressure, v.span, v.side); }
   void add(const MeasuredSeries& v) { all(v.label, v.points); }
   void add(const IsosurfaceInput& v) { all(v.field, v.level); }
+  void add(const TraverseInput& v) { all(v.name, v.radial, v.position); }
   void add(const EndwallInput& v) { all(v.speed, v.from, v.to); }
   void add(const RowInput& v) {
     all(v.name, v.blade, v.trailing_edge, v.pitch, v.blade_count, v.speed, v.tip_gap, v.lean, v.sweep,
@@ -81,7 +82,7 @@ inline std::string fingerprint(const Case& c) {
   print.all(c.outlet.kind, c.outlet.value, c.mesh.upstream, c.mesh.downstream);
   print.all(s.scheme, s.levels, s.max_steps, s.cfl, s.tolerance, s.smoothing, s.spanwise_mixing);
   print.all(c.output.fields, c.output.report, c.output.checkpoint_seconds, c.output.streamline_seeds,
-            c.output.isosurfaces);
+            c.output.isosurfaces, c.output.traverses, c.passage.avdr, c.outlet.profile);
   return print.text;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "mesh/cusp.hpp"
 #include "mesh/edges.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/outline.hpp"
@@ -116,7 +117,7 @@ TEST(Outline, SmoothingKeepsTheCornersOfAWedge) {
   for (Section section : {section_of(points), section_of(corners, Fit::linear)}) {
     EXPECT_NEAR(ordinate(section.upper, 0.6), 0.04, 1e-12);
     EXPECT_NEAR(ordinate(section.lower, 0.49), -0.0196, 1e-12);
-    EXPECT_EQ(add_cusp(section).thickness, 0);
+    EXPECT_EQ(add_cusp(section, 5).thickness, 0);
   }
 }
 
@@ -153,7 +154,7 @@ TEST(Section, FactsOfAStaggeredAerofoilAndOfEllipses) {
 TEST(Cusp, ContinuesRoundAndCutOffEdgesAndLeavesSharpOnes) {
   for (const double angle : {0.0, 40 * degree, -70 * degree}) {
     Section sharp = section_of(naca(60, angle));
-    EXPECT_EQ(add_cusp(sharp).thickness, 0);
+    EXPECT_EQ(add_cusp(sharp, 5).thickness, 0);
 
     const Section round = generate_section({1, angle, angle, {}, 0.08 / std::cos(angle), {}, {}, 0.02}, 5);
     Section upright = round;
@@ -164,7 +165,7 @@ TEST(Cusp, ContinuesRoundAndCutOffEdgesAndLeavesSharpOnes) {
     }
     for (const Section& given : {round, upright, section_of(naca(60, angle, 0.95))}) {
       Section cusped = given;
-      const Cusp cusp = add_cusp(cusped);
+      const Cusp cusp = add_cusp(cusped, 5);
       EXPECT_GT(cusp.thickness, 0.01);
       EXPECT_EQ(cusped.upper.back(), cusped.lower.back());
       EXPECT_GT(cusped.trailing_x(), given.trailing_x());

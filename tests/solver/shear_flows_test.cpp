@@ -29,7 +29,7 @@ class Gap {
     backend_->load(0, state, 0);
     double first = 0;
     double change = 1;
-    for (int cycle = 0; cycle < 20000 && change > 1e-4 * first; ++cycle) {
+    for (int cycle = 0; cycle < 20000 && change > 1e-6 * first; ++cycle) {
       // A cycle's first step finds the sources. It is taken back, and the others are taken with the cooling.
       state = backend_->save(true);
       backend_->advance(rig_.settings, 1);
@@ -43,7 +43,7 @@ class Gap {
       change = backend_->read(rig_.settings).change;
       if (cycle == 20) first = change;
     }
-    EXPECT_LE(change, 1e-4 * first) << "it has not settled on " << cells() << " cells";
+    EXPECT_LE(change, 1e-6 * first) << "it has not settled on " << cells() << " cells";
     nodes_ = backend_->save(false)[0].nodes;
     report_ = backend_->viscous_report(rig_.settings)[0];
   }

@@ -163,7 +163,9 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   const bool viscous = step_.diffusion.data != nullptr;
   const Real area = grid.edge(axis, left);
   const Real stoutness = viscous && axis > 0 ? std::min(grid.edge(0, left) / area, Real(1)) : 1;
-  const Real sensor = rule.shock * std::abs(d3[p]) / (rho * c2) +
+  const Real mach2 = (mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]) / c2;
+  const Real rise = rule.supersonic * std::clamp((mach2 - Real(0.7)) / Real(0.5), Real(0), Real(1));
+  const Real sensor = rule.shock * (1 + rise) * std::abs(d3[p]) / (rho * c2) +
                       rule.shear * stoutness * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
   const Real sensed = std::clamp(sensor - rule.threshold, Real(0), rule.most_sensed);
   const Real e2 = std::max(sensed, rule.least_second);
@@ -217,7 +219,8 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
     residual_[left][m] += area * flux[m];
     residual_[right][m] -= area * flux[m];
   }
-  const Real radius = area * (fastest * (1 + rule.stiffness * e2) + diffusion_weight * (eddy + mixing));
+  const Real radius =
+      area * (fastest * (1 + rule.stiffness * (1 + rise / 2) * e2) + diffusion_weight * (eddy + mixing));
   radius_[left] += radius * radius;
   radius_[right] += radius * radius;
 }

@@ -1,4 +1,4 @@
-#include "src/solver/panel_method.hpp"
+#include "mesh/panel_method.hpp"
 
 #include <algorithm>
 #include <array>
