@@ -9,11 +9,13 @@ namespace bladerow {
 /// A block's two ends, i = 0 and i = ni - 1. Their nodes are numbered (end * nk + k) * nj + j.
 template <class Real>
 struct Ends {
-  Field<Real> outside;         ///< the states that the entering waves come from
-  const Real* area = nullptr;  ///< each node's share of its plane
+  Field<Real> outside;                    ///< the states that the entering waves come from
+  const Real* area = nullptr;             ///< each node's share of its plane
+  const Vector3<Real>* normal = nullptr;  ///< the direction of that, downstream; twins have one between them
 };
 
-/// Finishes the nodes that the interior pass deferred. Periodic twins pool their residuals and move as one.
+/// Finishes the nodes of a channel that the interior pass deferred, once that has been through them all. Each
+/// twin on its first face pools its residual with the one in the channel before, and they move as one.
 /// On the ends, the flux of the boundary state replaces that of the node, so the scheme stays conservative.
 template <class Real>
 struct BoundaryPass {
@@ -33,7 +35,7 @@ struct BoundaryPass {
     const int end = item >= grid.ni + grid.nj ? 1 : 0;
     const int i = pair ? item : end * (grid.ni - 1);
     const int j = pair ? 0 : item - grid.ni - end * grid.nj;
-    if (pair != ((j == 0 || j == grid.nj - 1) && grid.blade.twin(i, k))) return;
+    if (pair != ((j == 0 || j == grid.nj - 1) && grid.side(j).twin(i, k))) return;
 
     const int at = grid.at(i, j, k);
     const Conserved<Real> state = step.from.load(at);
@@ -41,22 +43,24 @@ struct BoundaryPass {
     const Node<Real> node = to_node(step.gas, state);
     Conserved<Real> net = step.to.load(at);
     Real pace = step.pace[at];
-    const int twin = grid.at(i, grid.nj - 1, k);
+    const int twin = grid.at(i, grid.before + 1, k);
+    const Real cosine = grid.first == 0 ? grid.cosine : 1;
+    const Real sine = grid.first == 0 ? grid.sine : 0;
     if (pair) {
-      net = net + turn_about_x(step.to.load(twin), grid.cosine, -grid.sine);
+      net = net + turn_about_x(step.to.load(twin), cosine, -sine);
       pace += step.pace[twin];
     }
     if (i == 0 || i == grid.ni - 1) {
-      const Real outward = i == 0 ? -1 : 1;
-      const int place = ((i == 0 ? 0 : grid.nk) + k) * grid.nj + j;
-      const Real area = ends.area[place] + (pair ? ends.area[place + grid.nj - 1] : Real(0));
+      const int place = ((i == 0 ? 0 : grid.nk) + k) * grid.stack + grid.first + j;
+      const Vector3<Real> outward = Real(i == 0 ? -1 : 1) * ends.normal[place];
+      const Real area = ends.area[place] + (pair ? ends.area[place + grid.before + 1] : Real(0));
       const Conserved<Real> outside =
           step.forced == Forcing::none ? ends.outside.load(place) : start.load(at);
       const Node<Real> boundary = to_node(step.gas, boundary_state(step.gas, state, outside, outward));
-      net = net + (outward * area) * (axial_flux(node) - axial_flux(boundary));
+      net = net + area * (normal_flux(node, outward) - normal_flux(boundary, outward));
       // The plane damps its half cell as strongly as first-order upwinding would.
       const Waves<Real> waves =
-          acoustic_waves(step.gas, node.velocity.x, sound_speed_squared(step.gas, node));
+          acoustic_waves(step.gas, dot(node.velocity, outward), sound_speed_squared(step.gas, node));
       pace += area * (magnitude(waves.drift) + waves.spread);
     }
 
@@ -66,8 +70,8 @@ struct BoundaryPass {
     step.to.store(at, next);
     step.history.store(at, kept);
     if (pair) {
-      step.to.store(twin, turn_about_x(next, grid.cosine, grid.sine));
-      step.history.store(twin, turn_about_x(kept, grid.cosine, grid.sine));
+      step.to.store(twin, turn_about_x(next, cosine, sine));
+      step.history.store(twin, turn_about_x(kept, cosine, sine));
     }
   }
 };

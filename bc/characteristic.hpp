@@ -21,16 +21,16 @@ BLADEROW_INLINE Impedances<T> impedances(const Gas<Real>& gas, T density, T velo
 
 /// The state on an inlet, outlet or mixing plane: the waves that leave come from the node inside, and those
 /// that enter from a state held outside. This alone reflects nothing, and serves any direction and speed of
-/// flow. `outward` is 1 where the plane faces +x, else -1.
+/// flow. `outward` is the plane's unit normal.
 template <class T, class Real>
 BLADEROW_INLINE Conserved<T> boundary_state(const Gas<Real>& gas, const Conserved<T>& inside_state,
-                                            const Conserved<T>& outside_state, T outward) {
+                                            const Conserved<T>& outside_state, const Vector3<T>& outward) {
   const Node<T> inside = to_node(gas, inside_state);
   const Node<T> outside = to_node(gas, outside_state);
   const T sound_squared = sound_speed_squared(gas, inside);
   const T sound = std::sqrt(sound_squared);
-  const T leaving = outward * inside.velocity.x;
-  const T held = outward * outside.velocity.x;
+  const T leaving = dot(outward, inside.velocity);
+  const T held = dot(outward, outside.velocity);
   if (held < 0 && held * held > sound_speed_squared(gas, outside)) return outside_state;
 
   const Impedances<T> z = impedances(gas, inside.density, leaving, sound_squared);
@@ -48,7 +48,7 @@ BLADEROW_INLINE Conserved<T> boundary_state(const Gas<Real>& gas, const Conserve
   const Node<T> source = speed > 0 ? inside : outside;
   const T mass = speed > 0 ? inside_state.mass : outside_state.mass;
   return to_conserved(gas, mass + (pressure - source.pressure) / sound_speed_squared(gas, source),
-                      Vector3<T>{outward * speed, source.velocity.y, source.velocity.z}, pressure);
+                      source.velocity - (speed > 0 ? leaving : held) * outward + speed * outward, pressure);
 }
 
 }  // namespace bladerow

@@ -5,7 +5,8 @@
 // One pitchwise line of an inlet, outlet or mixing plane. The conditions work on lines, in double precision.
 namespace bladerow {
 
-/// A state, or a change in one, with its velocity axial (u), pitchwise (v) and spanwise (w).
+/// A state, or a change in one, with its velocity through the plane (u), pitchwise (v) and along the plane
+/// (w).
 struct LineState {
   double u = 0;
   double v = 0;
@@ -84,10 +85,14 @@ struct LineMean : LineState {
 struct LinePlace {
   double radius = 0;  ///< 0 in a linear cascade
   double frame = 0;   ///< the row's speed here
-  double slope = 0;   ///< of the mesh, spanwise over axial
+  double slope = 0;   ///< of the mesh: w over u
   double low = 0;     ///< the fractions of the plane's area between which it lies
   double high = 0;
   double pressure_ratio = 0;  ///< at an outlet, over the hub's; 0 for radial equilibrium
+  Vec2 normal{1, 0};          ///< the axial and radial parts of the direction of u
+  /// The area of a plane that is not flat, per unit of pitch. Two rows' facets give it slightly different
+  /// ones.
+  double whole = 1;
 };
 
 }  // namespace bladerow

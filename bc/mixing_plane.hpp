@@ -39,6 +39,9 @@ BLADEROW_INLINE LineState mismatch(const Team& team, const Gas<double>& gas, con
     for (int n = 0; n < Integral::count; ++n)
       part.of[n] = others[line].of[n] * overlap / (other.high - other.low);
     if (place.radius > 0) part.of[Integral::pitchwise_flux] *= other.radius / place.radius;
+    for (const int flux :
+         {Integral::mass_flux, Integral::pitchwise_flux, Integral::spanwise_flux, Integral::energy_flux})
+      part.of[flux] *= other.whole / place.whole;
     return part;
   });
   return mixed_out(gas, beside) - mixed_out(gas, own);

@@ -45,11 +45,15 @@ struct IntegrateLines {
       const int at = layout.at(end * (layout.ni - 1), j, line % layout.nk);
       const auto inside = planes.state.template load<3, double>(at);
       const auto outside = planes.ends.outside.template load<3, double>(place);
-      const Node<double> node = to_node(gas, boundary_state(gas, inside, outside, 2.0 * end - 1));
+      const Vector3<Real> facing = planes.ends.normal[place];
+      const Vec3 normal{facing.x, facing.y, facing.z};
+      const Node<double> node = to_node(gas, boundary_state(gas, inside, outside, (2.0 * end - 1) * normal));
       const Vec2 along = planes.pitchwise[place];
-      const double u = node.velocity.x;
+      const Vec2 through = planes.places[line].normal;
+      const double radial = planes.handedness * (along.x * node.velocity.z - along.y * node.velocity.y);
+      const double u = through.x * node.velocity.x + through.y * radial;
       const double v = along.x * node.velocity.y + along.y * node.velocity.z;
-      const double w = planes.handedness * (along.x * node.velocity.z - along.y * node.velocity.y);
+      const double w = through.x * radial - through.y * node.velocity.x;
       const double entropy = entropy_of(gas, node.pressure, node.density);
       const double rothalpy = node.enthalpy - planes.places[line].frame * v;
       planes.nodes[place] = {{u, v, w, node.pressure, entropy}, rothalpy};
@@ -57,7 +61,7 @@ struct IntegrateLines {
       const double total_pressure =
           std::exp(gas.gamma / (gas.gamma - 1) * (std::log(1 + (gas.gamma - 1) * node.enthalpy) - entropy));
       const double a = planes.ends.area[place];
-      const double m = a * node.density * u;
+      const double m = a * node.density * dot(node.velocity, normal);
       const double size = magnitude(m) + 1e-12 * a;
       return LineSums{{a,
                        m,
@@ -180,8 +184,10 @@ struct UpdateLines {
 
   BLADEROW_INLINE void hold(int place, const LineState& state) const {
     const Vec2 along = planes.pitchwise[place];
-    const double w = planes.handedness * state.w;
-    const Vec3 velocity{state.u, along.x * state.v - along.y * w, along.y * state.v + along.x * w};
+    const Vec2 through = planes.places[place / planes.layout.nj].normal;
+    const double w = planes.handedness * (through.x * state.w + through.y * state.u);
+    const Vec3 velocity{through.x * state.u - through.y * state.w, along.x * state.v - along.y * w,
+                        along.y * state.v + along.x * w};
     const double density = density_of(planes.gas, state.pressure, state.entropy);
     planes.ends.outside.store(place, to_conserved(planes.gas, density - 1, velocity, state.pressure));
   }

@@ -75,8 +75,9 @@ struct Walls {
   /// The part of a node's pitchwise faces that is blade.
   BLADEROW_INLINE Real blade_share(int i, int j, int k) const {
     const Grid<Real>& grid = flow.grid;
-    if (!grid.blade.twin(i, k)) return 1;
-    if (i < grid.blade.leading || i > grid.blade.trailing || k > grid.blade.tip) return 0;
+    const BladeRange side = grid.side(j);
+    if (!side.twin(i, k)) return 1;
+    if (!side.touches(i, k)) return 0;
     Real all = 0;
     Real blade = 0;
     for (int corner = 0; corner < 4; ++corner) {
@@ -85,7 +86,7 @@ struct Walls {
       if (a < 0 || a > grid.ni - 2 || c < 0 || (c > 0 && c > grid.nk - 2)) continue;
       const Real area = norm(grid.area(1, grid.at(a, j, c)));
       all += area;
-      if (grid.blade.wall_face(a, c)) blade += area;
+      if (side.wall_face(a, c)) blade += area;
     }
     return blade / all;
   }

@@ -112,7 +112,7 @@ struct SmoothingStage {
     const int count = Axis == 0 ? grid.ni : (Axis == 1 ? grid.nj : grid.nk);
     if (index < 0 || index >= count - 1) return {};
     const int at = grid.at(i, j, k);
-    const bool periodic = Axis == 1 && grid.blade.twin(i, k);
+    const bool periodic = Axis == 1 && grid.side(j).twin(i, k);
     const Edge<Real> geometry{grid.template area<Dim>(Axis, at),
                               grid.edge(Axis, at),
                               Real(index > 0 || periodic ? 1 : 0),

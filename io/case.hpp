@@ -31,10 +31,11 @@ struct GasInput {
 /// Neither a span nor annulus lines: a 2D cascade.
 struct PassageInput {
   std::optional<double> span;
-  std::vector<Vec2> hub;  ///< x, r with x rising; a single point is a constant radius
+  std::vector<Vec2> hub;  ///< x, r in the order of the flow; a single point is a constant radius
   std::vector<Vec2> casing;
   std::array<bool, 2> slip{};  ///< whether the hub and the casing are free of friction in viscous flow
   double avdr = 1;             ///< in 2D: the stream tube's thickness at the leading over the trailing edge
+  bool bent = false;           ///< whether it is followed by meridional distance; if not, x rises
 
   bool annular() const { return !hub.empty(); }
 };
@@ -69,7 +70,7 @@ struct RowInput {
   double pitch = 0;     ///< linear cascade
   int blade_count = 0;  ///< annulus
   double speed = 0;     ///< m/s in a linear cascade, rad/s in an annulus
-  double tip_gap = 0;
+  Gap tip_gap;
   double lean = 0;
   double sweep = 0;
   double axial_offset = 0;
@@ -78,6 +79,9 @@ struct RowInput {
   std::array<EndwallInput, 2> endwalls;  ///< the hub, then the casing
   /// Where the upper and the lower side are tripped, in axial chords; left to the model if absent.
   std::array<std::optional<double>, 2> transition;
+  Gap hub_gap;
+  double restagger = 0;
+  std::vector<SplitterInput> splitters;
 };
 
 /// Spanwise variation at the inlet. `span` rises from 0 to 1; any other column is as long, or empty.

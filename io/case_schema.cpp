@@ -4,6 +4,7 @@
 
 #include "io/input/keys.hpp"
 #include "io/input/limits.hpp"
+#include "mesh/block.hpp"
 
 namespace bladerow {
 namespace {
@@ -77,31 +78,35 @@ Json definitions() {
   outlet["if"] = {{"required", Json::array({"profile"})}};
   outlet["then"] = {{"maxProperties", 2}};
   outlet["else"] = {{"maxProperties", 1}};
-  return {{"gas", map_schema(keys::gas(), true)},
-          {"passage", map_schema(keys::passage(), true)},
-          {"annulus_line", any_of({length, reference("pairs"), map_schema(keys::annulus_line())})},
-          {"rows", list_of(map_schema(keys::row()), 1, limits::rows)},
-          {"slip", any_of({endwall, list_of(endwall, 0, 2)})},
-          {"endwall", map_schema(keys::endwall())},
-          {"transition", map_schema(keys::transition())},
-          {"profile",
-           any_of({text, reference("pairs"), map_schema(keys::outline()), map_schema(keys::design())})},
-          {"sections",
-           any_of({text, map_schema(keys::sections()), list_of(map_schema(keys::stacked_design()), 2)})},
-          {"measured", any_of({reference("readings"), list_of(reference("readings"), 0)})},
-          {"readings", any_of({text, map_schema(keys::measured())})},
-          {"inlet", map_schema(keys::inlet())},
-          {"inlet_profile", any_of({text, map_schema(keys::inlet_profile())})},
-          {"outlet", outlet},
-          {"mesh", map_schema(keys::mesh(), true)},
-          {"solver", map_schema(keys::solver(), true)},
-          {"output", map_schema(keys::output(), true)},
-          {"isosurfaces", list_of(map_schema(keys::isosurface()), 0)},
-          {"traverses", list_of(map_schema(keys::traverse()), 0)},
-          {"seeds", list_of(list_of(length, 2, 3), 0)},
-          {"pairs", list_of(list_of(length, 2, 2), 1)},
-          {"nodes", list_of(bounded("integer", {1, limits::nodes_along_axis}), 2, 3)},
-          {"columns", list_of(text, 2, limits::table_columns)}};
+  return {
+      {"gas", map_schema(keys::gas(), true)},
+      {"passage", map_schema(keys::passage(), true)},
+      {"annulus_line", any_of({length, reference("pairs"), map_schema(keys::annulus_line())})},
+      {"rows", list_of(map_schema(keys::row()), 1, limits::rows)},
+      {"slip", any_of({endwall, list_of(endwall, 0, 2)})},
+      {"endwall", map_schema(keys::endwall())},
+      {"transition", map_schema(keys::transition())},
+      {"profile",
+       any_of({text, reference("pairs"), map_schema(keys::outline()), map_schema(keys::design())})},
+      {"sections", any_of({text, map_schema(keys::sections()), list_of(map_schema(keys::stacked_design()), 2),
+                           list_of(map_schema(keys::camber_design()), 1)})},
+      {"splitters", list_of(map_schema(keys::splitter()), 0, most_splitters)},
+      {"gap", any_of({length, list_of(length, 2, 2)})},
+      {"distribution", any_of({length, list_of(length, 1)})},
+      {"measured", any_of({reference("readings"), list_of(reference("readings"), 0)})},
+      {"readings", any_of({text, map_schema(keys::measured())})},
+      {"inlet", map_schema(keys::inlet())},
+      {"inlet_profile", any_of({text, map_schema(keys::inlet_profile())})},
+      {"outlet", outlet},
+      {"mesh", map_schema(keys::mesh(), true)},
+      {"solver", map_schema(keys::solver(), true)},
+      {"output", map_schema(keys::output(), true)},
+      {"isosurfaces", list_of(map_schema(keys::isosurface()), 0)},
+      {"traverses", list_of(map_schema(keys::traverse()), 0)},
+      {"seeds", list_of(list_of(length, 2, 3), 0)},
+      {"pairs", list_of(list_of(length, 2, 2), 1)},
+      {"nodes", list_of(bounded("integer", {1, limits::nodes_along_axis}), 2, 3)},
+      {"columns", list_of(text, 2, limits::table_columns)}};
 }
 
 }  // namespace

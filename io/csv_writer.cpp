@@ -34,10 +34,12 @@ std::string surface_csv(const std::vector<SurfaceDistribution>& surfaces) {
       "row,span,side,x,x_over_cx,y,pressure,isentropic_mach,pressure_coefficient,"
       "wall_shear,y_plus,momentum_thickness,shape_factor\n";
   for (const SurfaceDistribution& surface : surfaces) {
+    const std::string blade =
+        surface.row + (surface.splitter > 0 ? fmt::format(" splitter {}", surface.splitter) : "");
     for (const auto& [side, points] :
          {std::pair{"upper", &surface.upper}, std::pair{"lower", &surface.lower}}) {
       for (const SurfacePoint& point : *points) {
-        text += csv_line({surface.row, surface.span, side, point.x, point.x_over_cx, point.y, point.pressure,
+        text += csv_line({blade, surface.span, side, point.x, point.x_over_cx, point.y, point.pressure,
                           point.isentropic_mach, point.pressure_coefficient, point.wall_shear, point.y_plus,
                           point.momentum_thickness, point.shape_factor});
       }

@@ -35,7 +35,7 @@ struct PlaneFigures : MeanState {
 /// A row of surface.csv. In an annulus y is r theta.
 struct SurfacePoint {
   double x = 0;
-  double x_over_cx = 0;
+  double x_over_cx = 0;  ///< in the main blade's axial or meridional chord
   double y = 0;
   double pressure = 0;
   double isentropic_mach = 0;
@@ -47,6 +47,8 @@ struct SurfacePoint {
   double momentum_thickness = no_figure;
   double shape_factor = no_figure;
   double eddy_ratio = no_figure;  ///< the highest eddy viscosity in the layer, over the gas's own
+
+  double along = 0;  ///< as Block::along
 };
 
 /// Both sides of one blade at one span, each from the leading edge to the trailing edge.
@@ -55,6 +57,7 @@ struct SurfaceDistribution {
   double span = 0.5;
   std::vector<SurfacePoint> upper;
   std::vector<SurfacePoint> lower;
+  int splitter = 0;  ///< 0 for the main blade, and then counted across the passage
 };
 
 /// What happens to the boundary layer on one side of a blade, at mid-span.
@@ -120,6 +123,13 @@ struct RowFigures {
   double surface_diffusion = no_figure;  ///< 1 - exit speed / peak surface speed, both isentropic
   double diffusion_factor = no_figure;   ///< Lieblein's
   double de_haller_number = no_figure;
+  double pressure_recovery =
+      no_figure;  ///< (p2 - p1) / (p01 - p1), of a row at rest that raises the pressure
+
+  // Impellers only: rotors that the flow leaves at a greater radius.
+  double slip_factor = no_figure;
+  double vaneless_recovery =
+      no_figure;  ///< the absolute pressure recovery from the trailing edge to the outlet
 
   ViscousFigures viscous;
 
@@ -167,6 +177,17 @@ struct TraverseFigures : TraverseState {
   std::vector<TraversePoint> points;
 };
 
+/// A rotor and the rows at rest that work with it.
+struct StageFigures {
+  std::vector<std::string> rows;
+  double total_pressure_ratio = no_figure;
+  double total_temperature_ratio = no_figure;
+  double isentropic_efficiency = no_figure;
+  double total_to_static_efficiency = no_figure;
+  double power = no_figure;
+  double reaction = no_figure;  ///< the rotor's
+};
+
 /// In a linear or 2D stage, the overall mass flows and powers are for one passage of the first row.
 struct Figures {
   PlaneFigures inlet;
@@ -195,6 +216,7 @@ struct Figures {
   std::vector<RowFigures> rows;
   std::vector<MixingPlaneFigures> mixing_planes;  ///< one fewer than the rows
   std::vector<TraverseFigures> traverses;
+  std::vector<StageFigures> stages;  ///< one for each moving row
 
   /// The case's, the run's, and those that the figures raise, each once.
   std::vector<std::string> warnings;

@@ -38,8 +38,10 @@ Names result_in(const fs::path& folder) {
   for (const char* list : {summary, traverses}) {
     for (const std::string& name : read_traverse_names(folder / list)) fixed.push_back(traverse(name));
   }
-  Names names;
   std::error_code ignored;
+  for (std::size_t row = 0; fs::exists(folder / row_span(row), ignored); ++row)
+    fixed.push_back(row_span(row));
+  Names names;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
     const std::string name = entry.path().filename();
     if (entry.is_regular_file(ignored) && (among(fixed, name) || is_isosurface(name))) names.push_back(name);

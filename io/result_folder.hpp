@@ -28,6 +28,9 @@ inline constexpr const char* sweep_table = "sweep.csv";
 inline constexpr const char* sweep_report = "sweep.html";
 inline constexpr const char* map_table = "map.csv";
 
+/// Behind each row of several, counted from 0.
+inline std::string row_span(std::size_t row) { return "span-row" + std::to_string(row + 1) + ".csv"; }
+
 inline std::string traverse(const std::string& name) { return "traverse-" + name + ".csv"; }
 
 /// "isosurface-lambda2.vtp" for the first surface of that field, "isosurface-lambda2-2.vtp" for the second.

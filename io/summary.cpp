@@ -102,7 +102,10 @@ Json row_json(const RowFigures& row, const Shape& shape) {
                {"peak_x_over_cx", row.peak_x_over_cx},
                {"surface_diffusion", row.surface_diffusion},
                {"diffusion_factor", row.diffusion_factor},
-               {"de_haller_number", row.de_haller_number}});
+               {"de_haller_number", row.de_haller_number},
+               {"pressure_recovery", row.pressure_recovery},
+               {"slip_factor", row.slip_factor},
+               {"vaneless_recovery", row.vaneless_recovery}});
   object["suction_side"] = row.suction_side.empty() ? Json() : Json(row.suction_side);
   add_viscous(object, row.viscous);
   return object;
@@ -175,6 +178,16 @@ std::string summary_json(const Solution& solution, const Figures& figures, doubl
               {"tangential_momentum_mismatch", plane.tangential_momentum_mismatch},
               {"spanwise_momentum_mismatch", plane.spanwise_momentum_mismatch},
               {"energy_mismatch", plane.energy_mismatch}}));
+  }
+  summary["stages"] = Json::array();
+  for (const StageFigures& stage : figures.stages) {
+    summary["stages"].push_back(Json({{"rows", stage.rows},
+                                      {"total_pressure_ratio", stage.total_pressure_ratio},
+                                      {"total_temperature_ratio", stage.total_temperature_ratio},
+                                      {"isentropic_efficiency", stage.isentropic_efficiency},
+                                      {"total_to_static_efficiency", stage.total_to_static_efficiency},
+                                      {"power", stage.power},
+                                      {"reaction", stage.reaction}}));
   }
   add_traverses(summary, figures);
   for (const Oscillation& moved : solution.record.oscillations) {

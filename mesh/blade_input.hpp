@@ -43,7 +43,44 @@ struct StackedLoops {
   Fit fit = Fit::smooth;
 };
 
+/// Where an edge lies along the flow path: at this x, or at this radius.
+struct EdgePlace {
+  bool radial = false;
+  double position = 0;
+};
+
+/// A section as a radial designer gives it. Each list is spread evenly along the meridional chord.
+struct CamberDesign {
+  double span = 0;
+  EdgePlace leading;
+  EdgePlace trailing;
+  std::vector<double> angles;       ///< from the meridional direction towards +theta
+  std::vector<double> thicknesses;  ///< square to the camber line
+  std::optional<double> leading_theta;
+  double trailing_theta = 0;  ///< places the section if there is no `leading_theta`
+};
+
+/// At rising fractions of the span. One alone holds from the hub to the casing.
+using StackedCambers = std::vector<CamberDesign>;
+
 /// std::monostate is an empty passage.
-using BladeInput = std::variant<std::monostate, Outline, SectionDesign, StackedDesigns, StackedLoops>;
+using BladeInput =
+    std::variant<std::monostate, Outline, SectionDesign, StackedDesigns, StackedLoops, StackedCambers>;
+
+/// A shorter blade between the main ones. With no `blade` of its own it is the main one, cut back.
+struct SplitterInput {
+  BladeInput blade;
+  double start = 0;       ///< of the meridional chord
+  double position = 0.5;  ///< of the pitch, from the main blade towards +y or +theta
+};
+
+/// The clearance at one end of a blade's span, which changes linearly along the chord.
+struct Gap {
+  double leading = 0;
+  double trailing = leading;
+
+  double mean() const { return (leading + trailing) / 2; }
+  double at(double chord_fraction) const { return std::lerp(leading, trailing, chord_fraction); }
+};
 
 }  // namespace bladerow

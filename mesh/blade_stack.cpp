@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "mesh/camber_design.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/loft_tension.hpp"
 #include "mesh/outline.hpp"
@@ -15,11 +16,11 @@ namespace {
 
 /// A smooth curve through a height that is known along a section.
 template <class Height>
-Spline height_along(const Section& section, const Height& height) {
+Spline height_along(double from, double length, const Height& height) {
   constexpr int parts = 24;
   Polyline knots;
   for (int n = 0; n <= parts; ++n) {
-    const double x = section.leading_x() + section.axial_chord() * n / parts;
+    const double x = from + length * n / parts;
     knots.push_back({x, height(x)});
   }
   return Spline(std::move(knots));
@@ -77,12 +78,20 @@ class Stacker {
       for (const Vec3& point : loop) mean = mean + Vec2{point.y, point.z};
     }
     each_section(input.loops.size(), [&](std::size_t n) { add_loop(input.loops[n], input.fit, mean); });
-    const auto middle = [](const StackedSection& stacked) {
-      return stacked.upper_height(stacked.section.leading_x() + stacked.section.axial_chord() / 2);
-    };
+    const auto middle = [](const StackedSection& stacked) { return stacked.upper_height(stacked.x_at(0.5)); };
     if (!stack.sections.empty() && middle(stack.sections.front()) > middle(stack.sections.back())) {
       std::ranges::reverse(stack.sections);
     }
+  }
+
+  void operator()(StackedCambers input) {
+    if (input.size() == 1) {
+      input.push_back(input.front());
+      input[0].span = 0;
+      input[1].span = 1;
+    }
+    each_section(input.size(),
+                 [&](std::size_t n) { stack.sections.push_back(camber_section(input[n], path_, offset_)); });
   }
 
  private:
@@ -107,15 +116,18 @@ class Stacker {
   }
 
   Section generated(const SectionDesign& design, double fraction) const {
-    return generate_section(design,
-                            pitch_ * path_.arm(path_.height(offset_ + design.axial_chord / 2, fraction)));
+    const double x = offset_ + design.axial_chord / 2;
+    return generate_section(design, pitch_ * path_.arm(x, path_.height(x, fraction)));
   }
 
   /// Lays a section on the surface at a fraction of the span.
   void place(Section section, double fraction) {
-    const Spline height = height_along(section, [&](double x) { return path_.height(x, fraction); });
-    const double radius = path_.arm(height(section.leading_x() + section.axial_chord() / 2));
-    stack.sections.push_back({std::move(section), height, height, radius});
+    const double from = section.leading_x();
+    const double chord = section.axial_chord();
+    const Spline height = height_along(from, chord, [&](double x) { return path_.height(x, fraction); });
+    StackedSection& stacked = stack.sections.emplace_back(StackedSection{
+        std::move(section), height, height, path_.arm(from + chord / 2, height(from + chord / 2))});
+    if (path_.bend) stacked.map_conformally(path_, from, from + chord);
   }
 
   void add_loop(const std::vector<Vec3>& loop, Fit fit, Vec2 mean) {
@@ -128,17 +140,34 @@ class Stacker {
       meridional.push_back({point.x + offset_, path_.annular ? norm(radial) : point.z});
     }
     if (loop.empty()) throw InputError("it has no points");
-    const auto [lowest, highest] = std::ranges::minmax(meridional, {}, &Vec2::y);
-    const double radius = path_.arm((lowest.y + highest.y) / 2);
-    for (Vec2& point : outline.points) point.y *= radius;
-    Section section = fitted(outline);
+    if (path_.bend) {
+      for (std::size_t n = 0; n < loop.size(); ++n) {
+        meridional[n] = path_.bend->locate(meridional[n]);
+        outline.points[n].x = meridional[n].x;
+      }
+    }
     const int clockwise = signed_area(outline.points) < 0 ? 1 : -1;
-    const auto heights = [&](int step) {
-      const Polyline side = side_heights(meridional, step);
-      return height_along(section, [&](double x) { return ordinate(side, x); });
+    StackedSection stacked;
+    const auto find_heights = [&](double from, double length) {
+      for (const int step : {clockwise, -clockwise}) {
+        const Polyline side = side_heights(meridional, step);
+        (step == clockwise ? stacked.upper_height : stacked.lower_height) =
+            height_along(from, length, [&](double x) { return ordinate(side, x); });
+      }
     };
-    StackedSection stacked{{}, heights(clockwise), heights(-clockwise), radius};
-    stacked.section = std::move(section);
+    if (path_.bend) {
+      const auto [nose, tail] = std::ranges::minmax(meridional, {}, &Vec2::x);
+      if (!(tail.x > nose.x))
+        throw InputError("it does not lie along the passage. Check its units and the passage's");
+      find_heights(nose.x, tail.x - nose.x);
+      stacked.map_conformally(path_, nose.x, tail.x);
+    } else if (path_.annular) {
+      const auto [lowest, highest] = std::ranges::minmax(meridional, {}, &Vec2::y);
+      stacked.radius = (lowest.y + highest.y) / 2;
+    }
+    for (Vec2& point : outline.points) point = {stacked.section_x(point.x), point.y * stacked.radius};
+    stacked.section = fitted(outline);
+    if (!path_.bend) find_heights(stacked.section.leading_x(), stacked.section.axial_chord());
     stack.sections.push_back(std::move(stacked));
   }
 
@@ -148,6 +177,28 @@ class Stacker {
 };
 
 }  // namespace
+
+void StackedSection::map_conformally(const FlowPath& path, double from, double to) {
+  constexpr int parts = 400;  // in a chord; the tables reach one more each way
+  const auto point = [&](double x) {
+    const double within = std::clamp(x, from, to);
+    return path.meridional(x, (upper_height(within) + lower_height(within)) / 2);
+  };
+  const double middle = (from + to) / 2;
+  radius = point(middle).y;
+  if (!(radius > 0)) throw InputError("it reaches the axis. Check its units and the passage's");
+  from_path = {{2 * from - to, 0}};
+  for (int n = 1; n <= 3 * parts; ++n) {
+    const double x = from_path.front().x + (to - from) * n / parts;
+    const Vec2 before = point(from_path.back().x);
+    const Vec2 after = point(x);
+    const double scale = radius / std::max((before.y + after.y) / 2, 0.02 * radius);
+    from_path.push_back({x, from_path.back().y + scale * norm(after - before)});
+  }
+  const double shift = middle - ordinate(from_path, middle);
+  to_path.clear();
+  for (Vec2& knot : from_path) to_path.push_back({knot.y += shift, knot.x});
+}
 
 BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pitch, double axial_offset) {
   Stacker stacker(path, pitch, axial_offset);

@@ -6,12 +6,26 @@
 
 namespace bladerow {
 
-/// A section and where it lies in the span. In an annulus its y is `radius` times theta.
+/// A section and where it lies in the span. In an annulus its y is `radius` times theta. In a bent passage
+/// its x is `radius` times the integral of dm / r, so that angles are true all along it.
 struct StackedSection {
   Section section;
-  Spline upper_height;  ///< against x
+  Spline upper_height;  ///< against the flow path's x
   Spline lower_height;
   double radius = 1;
+  Polyline to_path;  ///< only in a bent passage: the flow path's x against the section's, and the reverse
+  Polyline from_path;
+
+  double path_x(double x) const { return to_path.empty() ? x : ordinate(to_path, x); }
+  double section_x(double x) const { return from_path.empty() ? x : ordinate(from_path, x); }
+  /// The flow path's x at a fraction of the way from the leading to the trailing edge.
+  double x_at(double fraction) const {
+    return std::lerp(path_x(section.leading_x()), path_x(section.trailing_x()), fraction);
+  }
+
+  /// Sets the radius and the two tables from the heights, for a section that lies from `from` to `to` on a
+  /// bent path. Half way along, the two kinds of x are equal.
+  void map_conformally(const FlowPath& path, double from, double to);
 };
 
 /// A blade as sections, hub first. One alone has the same shape at every height.
@@ -22,6 +36,7 @@ struct BladeStack {
   double sweep = 0;
   double deviation = 0;  ///< the furthest that any fitted section passes from a given point
   int corners = 0;       ///< the most that any fitted section kept
+  double turn = 0;       ///< moves the whole blade in y, or theta
 };
 
 /// Fits or generates the sections of a blade, moved along x by `axial_offset`. `pitch` is in m, or rad in an

@@ -12,7 +12,7 @@ double fading(double share) {
 }  // namespace
 
 Vec3 BlockPlan::point(int i, int j, int k) const {
-  const PitchLine& at = line(i, k);
+  const PitchLine& at = line(i, k, frame.splitters.channel_of(j));
   const double share = pitch_fractions[pitch_fractions.size() > 1 ? i : 0][j];
   const double pitchwise = (1 - share) * at.first + share * at.last - fading(1 - share) * at.first_kink -
                            fading(share) * at.last_kink;
@@ -21,9 +21,7 @@ Vec3 BlockPlan::point(int i, int j, int k) const {
 
 Block fill_block(const BlockPlan& plan, int first, int count) {
   Block block = plan.frame;
-  block.shape.ni = count;
-  block.blade.leading -= first;
-  block.blade.trailing -= first;
+  block.keep_planes(first, count);
   block.points.resize(block.shape.nodes());
 #pragma omp parallel for collapse(2) if (block.shape.nodes() > 200000)
   for (int k = 0; k < block.shape.nk; ++k) {

@@ -5,12 +5,12 @@
 
 namespace bladerow {
 
-/// One pitchwise mesh line. All but x and height are y, or theta in an annulus.
+/// One pitchwise mesh line of a channel. x and height are the flow path's, and the rest are y or theta.
 struct PitchLine {
   double x = 0;
   double height = 0;
-  double first = 0;       ///< at j = 0
-  double last = 0;        ///< at j = nj - 1
+  double first = 0;       ///< at its first j
+  double last = 0;        ///< at its last
   double first_kink = 0;  ///< the part of `first` that fades away from the wall
   double last_kink = 0;
 };
@@ -19,14 +19,18 @@ struct PitchLine {
 struct BlockPlan {
   Block frame;  ///< the whole block, but for its points
   FlowPath path;
-  std::vector<PitchLine> lines;  ///< at k * ni + i
-  /// For each j: one list for each i, or one for them all.
+  std::vector<PitchLine> lines;  ///< at (channel * nk + k) * ni + i
+  /// For each j, across its channel: one list for each i, or one for them all.
   std::vector<std::vector<double>> pitch_fractions;
+  double edge_shift = 0;  ///< the furthest that a splitter's edge was moved to share a mesh line with another
 
-  const PitchLine& line(int i, int k) const {
-    return lines[static_cast<std::size_t>(k) * frame.shape.ni + i];
+  const PitchLine& line(int i, int k, int channel = 0) const {
+    return lines[static_cast<std::size_t>(channel * frame.shape.nk + k) * frame.shape.ni + i];
   }
-  PitchLine& line(int i, int k) { return lines[static_cast<std::size_t>(k) * frame.shape.ni + i]; }
+  PitchLine& line(int i, int k, int channel = 0) {
+    return lines[static_cast<std::size_t>(channel * frame.shape.nk + k) * frame.shape.ni + i];
+  }
+  double arm(const PitchLine& line) const { return path.arm(line.x, line.height); }
   Vec3 point(int i, int j, int k) const;
 };
 

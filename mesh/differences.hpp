@@ -13,6 +13,7 @@ struct BlockView {
   double shift = 0;  ///< the move to the next passage is this along y, and a turn about x
   double cosine = 1;
   double sine = 0;
+  Splitters splitters;
 
   /// A vector, or a point, as it is in the passage before (-1), this one (0) or the next (1).
   BLADEROW_INLINE Vec3 vector_in(int passage, const Vec3& vector) const {
@@ -25,8 +26,8 @@ struct BlockView {
 
 inline BlockView view_of(const Block& block) {
   const double angle = block.annular ? block.pitch : 0;
-  return {block.shape,     block.blade,    block.points.data(), block.annular ? 0 : block.pitch,
-          std::cos(angle), std::sin(angle)};
+  return {block.shape,     block.blade,     block.points.data(), block.annular ? 0 : block.pitch,
+          std::cos(angle), std::sin(angle), block.splitters};
 }
 
 /// The derivative along one index, as a weighted sum over nodes of this passage or its neighbours.
@@ -38,17 +39,9 @@ struct Difference {
 };
 
 /// At `node`, which is number `place` of `size` along a line whose nodes are `stride` apart.
-BLADEROW_INLINE Difference difference_along(std::size_t node, std::size_t stride, int place, int size,
-                                            bool periodic) {
+BLADEROW_INLINE Difference difference_along(std::size_t node, std::size_t stride, int place, int size) {
   if (size == 1) return {};
   if (place > 0 && place < size - 1) return {2, {node - stride, node + stride}, {-0.5, 0.5}, {}};
-  const std::size_t first = node - place * stride;
-  if (periodic) {
-    return {2,
-            {first + (size - 2) * stride, first + stride},
-            {-0.5, 0.5},
-            {place == 0 ? -1 : 0, place == 0 ? 0 : 1}};
-  }
   // The four-point formula has the leading error of the central one, so that a derivative of a derivative is
   // second-order up to the boundary.
   Difference result = size == 2   ? Difference{2, {}, {-1, 1}, {}}
@@ -61,6 +54,21 @@ BLADEROW_INLINE Difference difference_along(std::size_t node, std::size_t stride
   return result;
 }
 
+/// Where there is no blade, a pitchwise line runs on into the next channel.
+BLADEROW_INLINE Difference pitchwise_difference(const BlockView& block, int i, int j, int k) {
+  const Shape& shape = block.shape;
+  const Channel channel = block.splitters.channel(block.splitters.channel_of(j), shape.nj, block.blade);
+  const bool low = j == channel.first && channel.low.twin(i, k);
+  if (!low && !(j == channel.last && channel.high.twin(i, k)))
+    return difference_along(shape.index(i, j, k), shape.ni, j - channel.first,
+                            channel.last - channel.first + 1);
+  const int lower = low ? (j + shape.nj - 1) % shape.nj : j;
+  return {2,
+          {shape.index(i, lower - 1, k), shape.index(i, (lower + 2) % shape.nj, k)},
+          {-0.5, 0.5},
+          {j == 0 ? -1 : 0, j == shape.nj - 1 ? 1 : 0}};
+}
+
 /// The gradient of f at a node is the sum over the three axes of index_gradient times f's difference.
 struct NodeDifferences {
   Difference along[3];
@@ -70,9 +78,8 @@ struct NodeDifferences {
 BLADEROW_INLINE NodeDifferences differences_at(const BlockView& block, std::size_t node) {
   const Shape& shape = block.shape;
   const auto [i, j, k] = shape.indices(node);
-  NodeDifferences result{{difference_along(node, 1, i, shape.ni, false),
-                          difference_along(node, shape.ni, j, shape.nj, block.blade.twin(i, k)),
-                          difference_along(node, shape.index(0, 0, 1), k, shape.nk, false)},
+  NodeDifferences result{{difference_along(node, 1, i, shape.ni), pitchwise_difference(block, i, j, k),
+                          difference_along(node, shape.index(0, 0, 1), k, shape.nk)},
                          {}};
   Vec3 tangent[3] = {{}, {}, {0, 0, shape.nk == 1 ? 1.0 : 0.0}};
   for (int axis = 0; axis < 3; ++axis) {

@@ -39,6 +39,9 @@ class LoftLine {
   double root_ = 0;  // the height from which lean and sweep count
 };
 
+/// From the leading to the trailing edge, closer together at both.
+std::vector<LoftLine> loft_lines(const BladeStack& stack, const FlowPath& path, int parts);
+
 /// The slopes, d(y or theta)/dx, of the camber line at the leading edge (x) and trailing edge (y).
 Vec2 edge_slopes(const BladeStack& stack, const FlowPath& path, const Station& leading,
                  const Station& trailing);
@@ -51,7 +54,10 @@ struct UnrolledSection {
 UnrolledSection unrolled_section(const BladeStack& stack, const FlowPath& path, double span_fraction);
 
 /// Facts of the blade on the surfaces at these fractions of the span. `pitch` is in m, or rad in an annulus.
+/// The edges are at the flow path's x. With `splitters`, in order across the passage, the throat may be the
+/// sum of the channels' own. In a bent passage the chord is the length of the camber line.
 std::vector<SectionFacts> loft_facts(const BladeStack& stack, const FlowPath& path, double pitch,
-                                     const std::vector<double>& span_fractions);
+                                     const std::vector<double>& span_fractions,
+                                     const std::vector<BladeStack>& splitters = {});
 
 }  // namespace bladerow

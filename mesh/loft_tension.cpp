@@ -36,7 +36,7 @@ class Gauge {
       thickest = std::max(thickest, thickness(line.between(section, 0)));
     }
     const double chord = stack_.sections[section].section.axial_chord();
-    const double arm = path_.arm(cut[chord_parts / 2].height);
+    const double arm = arm_at(cut[chord_parts / 2]);
     const double radius = stack_.sections.front().radius;
     const Vec2 slopes = edge_slopes(stack_, path_, cut.front(), cut.back());
     Measures measures = {cut.front().x,
@@ -44,8 +44,8 @@ class Gauge {
                          radius * camber(cut.front()),
                          radius * camber(cut.back()),
                          (cut.back().x - cut.front().x) / (length_unit * chord),
-                         std::atan(slopes.x * path_.arm(cut.front().height)) / angle_unit,
-                         std::atan(slopes.y * path_.arm(cut.back().height)) / angle_unit};
+                         std::atan(slopes.x * arm_at(cut.front())) / angle_unit,
+                         std::atan(slopes.y * arm_at(cut.back())) / angle_unit};
     for (int n = 1; n <= chord_parts; ++n) {
       measures.push_back(std::atan2(arm * (camber(cut[n]) - camber(cut[n - 1])), cut[n].x - cut[n - 1].x) /
                          angle_unit);
@@ -56,7 +56,8 @@ class Gauge {
 
  private:
   static double camber(const Station& at) { return (at.upper + at.lower) / 2; }
-  double thickness(const Station& at) const { return (at.upper - at.lower) * path_.arm(at.height); }
+  double thickness(const Station& at) const { return (at.upper - at.lower) * arm_at(at); }
+  double arm_at(const Station& at) const { return path_.arm(at.x, at.height); }
 
   const BladeStack& stack_;
   const FlowPath& path_;

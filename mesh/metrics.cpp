@@ -7,9 +7,17 @@ double mean_depth(const Block& block, const Vec3& from, const Vec3& to) {
   return (block.tube.depth(from.x) + block.tube.depth(to.x)) / 2;
 }
 
+std::vector<double> span_distances(const Block& block, int i) {
+  const auto point = [&](int k) { return meridional_point(block, block.at(i, 0, k)); };
+  std::vector<double> distances(block.shape.nk);
+  for (int k = 1; k < block.shape.nk; ++k) distances[k] = distances[k - 1] + norm(point(k) - point(k - 1));
+  return distances;
+}
+
 }  // namespace
 
 Vec3 face_area(const Block& block, Axis axis, int i, int j, int k) {
+  if (axis != Axis::j && block.splitters.after(j)) return {};
   const Vec3& corner = block.at(i, j, k);
   if (block.two_dimensional()) {
     if (axis == Axis::k) return {};
@@ -18,7 +26,7 @@ Vec3 face_area(const Block& block, Axis axis, int i, int j, int k) {
     return mean_depth(block, corner, other) * Vec3{edge.y, -edge.x, 0};
   }
   // Half the cross product of the diagonals, so that the faces of a warped cell still close exactly.
-  const double half = block.annular ? -0.5 : 0.5;
+  const double half = block.left_handed() ? -0.5 : 0.5;
   if (axis == Axis::i) {
     return half * cross(block.at(i, j + 1, k + 1) - corner, block.at(i, j, k + 1) - block.at(i, j + 1, k));
   }
@@ -47,6 +55,7 @@ Vec3 node_area(const Block& block, Axis axis, int i, int j, int k) {
 }
 
 double cell_volume(const Block& block, int i, int j, int k) {
+  if (block.splitters.after(j)) return 0;
   if (block.two_dimensional()) {
     return 0.5 * mean_depth(block, block.at(i, j, 0), block.at(i + 1, j, 0)) *
            cross(block.at(i + 1, j + 1, 0) - block.at(i, j, 0), block.at(i, j + 1, 0) - block.at(i + 1, j, 0))
@@ -73,15 +82,20 @@ double cell_volume(const Block& block, int i, int j, int k) {
   return sum / 12;
 }
 
+Vec2 meridional_point(const Block& block, const Vec3& point) {
+  return {point.x, block.annular ? std::hypot(point.y, point.z) : point.z};
+}
+
+std::vector<double> span_heights(const Block& block, int i) {
+  if (block.bent()) return span_distances(block, i);
+  std::vector<double> heights(block.shape.nk);
+  for (int k = 0; k < block.shape.nk; ++k) heights[k] = meridional_point(block, block.at(i, 0, k)).y;
+  return heights;
+}
+
 std::vector<double> span_fractions(const Block& block, int i) {
   if (block.two_dimensional()) return {0.5};
-  const auto meridional = [&](int k) {
-    const Vec3& point = block.at(i, 0, k);
-    return Vec2{point.x, block.annular ? std::hypot(point.y, point.z) : point.z};
-  };
-  std::vector<double> fractions(block.shape.nk);
-  for (int k = 1; k < block.shape.nk; ++k)
-    fractions[k] = fractions[k - 1] + norm(meridional(k) - meridional(k - 1));
+  std::vector<double> fractions = span_distances(block, i);
   const double length = fractions.back();
   for (double& fraction : fractions) fraction /= length;
   return fractions;

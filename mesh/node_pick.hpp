@@ -45,7 +45,37 @@ struct NodePick {
   }
 
   BladeRange blade(const BladeRange& whole) const {
-    return {place(0, whole.leading), place(0, whole.trailing), place(2, whole.tip)};
+    return {place(0, whole.leading), place(0, whole.trailing), place(2, whole.tip),
+            whole.root < 0 ? -1 : place(2, whole.root)};
+  }
+
+  /// Those of which both sides are picked.
+  Splitters splitters(const Splitters& whole) const {
+    Splitters picked;
+    for (const auto& [j, range] : whole) {
+      if (place(1, j + 2) == place(1, j) + 2) picked.add({place(1, j), blade(range)});
+    }
+    return picked;
+  }
+
+  /// Block::distances.
+  std::vector<double> distances(const Block& whole) const {
+    std::vector<double> picked;
+    if (!whole.bent()) return picked;
+    for (const int k : along[2]) {
+      for (const int i : along[0]) picked.push_back(whole.along(i, k));
+    }
+    return picked;
+  }
+
+  /// The same, but along j only the sides of the blades.
+  NodePick sides(const Splitters& splitters) const {
+    NodePick pick = *this;
+    pick.along[1] = {along[1].front()};
+    for (const Splitter& splitter : splitters)
+      pick.along[1].insert(pick.along[1].end(), {splitter.j, splitter.j + 1});
+    pick.along[1].push_back(along[1].back());
+    return pick;
   }
 
   Shape shape() const {

@@ -48,6 +48,7 @@ MeshQuality layer_quality(const Block& frame, int k, const Point& point) {
   const Block layer = layer_of(frame.shape, k, point);
   MeshQuality quality;
   for (int j = 0; j + 1 < nj; ++j) {
+    if (frame.splitters.after(j)) continue;
     for (int i = 0; i + 1 < ni; ++i) {
       const Dimensions cell = dimensions(layer, i, j);
       const Vec3& corner = layer.at(i, j, 0);
@@ -59,14 +60,15 @@ MeshQuality layer_quality(const Block& frame, int k, const Point& point) {
         aspect = std::max(aspect, ratio(norm(cell[a]), norm(other)));
       }
       double stretching = 1;
-      if (i > 0) stretching = ratio(layer.at(i + 1, j, 0).x - corner.x, corner.x - layer.at(i - 1, j, 0).x);
+      const auto along = [&](int n) { return frame.bent() ? frame.along(n, k) : layer.at(n, j, 0).x; };
+      if (i > 0) stretching = ratio(along(i + 1) - along(i), along(i) - along(i - 1));
       const auto grow = [&](const Vec3& before, const Vec3& after) {
         stretching = std::max(stretching, ratio(norm(after - corner), norm(corner - before)));
       };
-      if (j > 0) grow(layer.at(i, j - 1, 0), layer.at(i, j + 1, 0));
+      if (j > 0 && !frame.splitters.after(j - 1)) grow(layer.at(i, j - 1, 0), layer.at(i, j + 1, 0));
       if (k > 0) grow(point(i, j, k - 1), layer.at(i, j, 1));
       const double volume = dot(cross(cell[0], cell[1]), axes == 3 ? cell[2] : Vec3{0, 0, 1});
-      if (!((frame.annular ? -volume : volume) > 0)) ++quality.folded_cells;
+      if (!((frame.left_handed() ? -volume : volume) > 0)) ++quality.folded_cells;
       const double skew = std::asin(std::min(sine, 1.0));
       quality.mean_skew += skew;
       keep_worse(quality.skew, {skew, i, j, k, corner});
@@ -74,7 +76,7 @@ MeshQuality layer_quality(const Block& frame, int k, const Point& point) {
       keep_worse(quality.aspect, {aspect, i, j, k, corner});
     }
   }
-  quality.mean_skew /= static_cast<double>(ni - 1) * (nj - 1);
+  quality.mean_skew /= static_cast<double>(ni - 1) * (nj - frame.channels());
   return quality;
 }
 

@@ -19,8 +19,8 @@ constexpr std::size_t most_facets = 2000000;
 class Tessellator {
  public:
   // Errors along and across a facet add up, and each is only sampled.
-  Tessellator(const BladeStack& stack, const FlowPath& path, double tip_gap, double tolerance)
-      : stack_(stack), path_(path), tip_gap_(tip_gap), allowed_(0.3 * tolerance) {
+  Tessellator(const BladeStack& stack, const FlowPath& path, Gap tip_gap, Gap hub_gap, double tolerance)
+      : stack_(stack), path_(path), tip_gap_(tip_gap), hub_gap_(hub_gap), allowed_(0.3 * tolerance) {
     for (int n = 0; n <= 16; ++n) chords_.push_back(n / 16.0);
     while (refine()) {
       if (chords_.size() * spans_.size() <= most_facets) continue;
@@ -37,10 +37,11 @@ class Tessellator {
     for (const double u : chords_) {
       const LoftLine line = line_at(u);
       for (const double span : spans_) {
-        Station& at = stations.emplace_back(line.at(span, span * tip_gap_));
+        Station& at = stations.emplace_back(line.at(span, drop(u, span)));
         const double width = at.upper - at.lower;
-        if ((u == 0 || u == 1) && width * path_.arm(at.height) < allowed_) at.upper = at.lower += width / 2;
-        if (path_.annular) sag = std::max(sag, at.height * width * width / 8);
+        if ((u == 0 || u == 1) && width * path_.arm(at.x, at.height) < allowed_)
+          at.upper = at.lower += width / 2;
+        if (path_.annular) sag = std::max(sag, path_.arm(at.x, at.height) * width * width / 8);
       }
     }
     const std::array<int, 3> counts = {nu, 2 + static_cast<int>(std::sqrt(sag / allowed_)), nk};
@@ -58,7 +59,9 @@ class Tessellator {
           node[b] = n;
           return vertex(node);
         };
-        const bool flipped = far == path_.annular;  // an annular box is left-handed
+        const bool flipped =
+            far ==
+            (path_.annular && !(path_.bend && path_.bend->mirrored()));  // an annular box is left-handed
         for (int m = 0; m + 1 < counts[a]; ++m) {
           for (int n = 0; n + 1 < counts[b]; ++n) {
             add(corner(m, n), corner(m + 1, n), corner(m + 1, n + 1), flipped);
@@ -72,8 +75,10 @@ class Tessellator {
 
  private:
   /// A round edge is smooth in u.
-  LoftLine line_at(double u) const {
-    return {stack_, path_, u == 1 ? 1 : (1 - std::cos(180 * degree * u)) / 2};
+  static double chord_fraction(double u) { return u == 1 ? 1 : (1 - std::cos(180 * degree * u)) / 2; }
+  LoftLine line_at(double u) const { return {stack_, path_, chord_fraction(u)}; }
+  double drop(double u, double span) const {
+    return span * tip_gap_.at(chord_fraction(u)) - (1 - span) * hub_gap_.at(chord_fraction(u));
   }
 
   Vec3 point(const Station& at, double side) const {
@@ -91,7 +96,7 @@ class Tessellator {
         for (const double side : {0.0, 1.0}) {
           const auto at = [&](int a, int b) {
             const double span = std::lerp(spans_[n], spans_[n + 1], b / 4.0);
-            return point(lines[a].at(span, span * tip_gap_), side);
+            return point(lines[a].at(span, drop(std::lerp(chords_[m], chords_[m + 1], a / 4.0), span)), side);
           };
           const Vec3 corners[2][2] = {{at(0, 0), at(0, 4)}, {at(4, 0), at(4, 4)}};
           bool along = false;
@@ -143,7 +148,8 @@ class Tessellator {
 
   const BladeStack& stack_;
   const FlowPath& path_;
-  double tip_gap_;
+  Gap tip_gap_;
+  Gap hub_gap_;
   double allowed_;
   std::vector<double> chords_;
   std::vector<double> spans_ = {0, 0.5, 1};
@@ -153,9 +159,9 @@ class Tessellator {
 
 }  // namespace
 
-TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, double tip_gap,
+TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, Gap tip_gap, Gap hub_gap,
                               double tolerance) {
-  return Tessellator(stack, path, tip_gap, tolerance).triangles();
+  return Tessellator(stack, path, tip_gap, hub_gap, tolerance).triangles();
 }
 
 }  // namespace bladerow

@@ -12,9 +12,9 @@ struct TriangleMesh {
   std::vector<std::array<int, 3>> triangles;
 };
 
-/// The closed surface of one blade, from the hub to `tip_gap` below the casing, within `tolerance` metres of
+/// The closed surface of one blade, from the hub to the casing less the gaps, within `tolerance` metres of
 /// the lofted surface. Throws InputError if that would take many millions of triangles.
-TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, double tip_gap,
+TriangleMesh tessellate_blade(const BladeStack& stack, const FlowPath& path, Gap tip_gap, Gap hub_gap,
                               double tolerance);
 
 }  // namespace bladerow

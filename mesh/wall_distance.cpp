@@ -35,7 +35,7 @@ Vec3 from_line(const Vec3& point, const Line& line, int first, int last, int& ne
 }  // namespace
 
 WallDistance::WallDistance(Block sides, std::array<bool, 2> endwalls)
-    : sides_(std::move(sides)), endwalls_(endwalls) {}
+    : sides_(std::move(sides)), blades_(sides_.sides()), endwalls_(endwalls) {}
 
 double WallDistance::to_endwall(const Vec3& point, int k, int& near) const {
   const auto meridional = [&](const Vec3& at) {
@@ -46,12 +46,13 @@ double WallDistance::to_endwall(const Vec3& point, int k, int& near) const {
       near));
 }
 
-double WallDistance::to_blade(const Vec3& point, int side, int k, int& near) const {
-  const BladeRange& blade = sides_.blade;
-  const int section = std::min(k, blade.tip);
+double WallDistance::to_blade(const Vec3& point, const BladeSide& wall, int k, int& near) const {
+  const BladeRange& blade = wall.blade;
+  const int side = wall.j;
+  const int section = std::clamp(k, blade.root, blade.tip);
   const Vec3 away = from_line(
       point, [&](int i) { return sides_.at(i, side, section); }, blade.leading, blade.trailing, near);
-  if (sides_.two_dimensional() || k >= blade.tip) return norm(away);
+  if (sides_.two_dimensional() || k >= blade.tip || k <= blade.root) return norm(away);
   // A leaning blade is nearer than its section is.
   const Vec3 along = sides_.at(near + 1, side, k) - sides_.at(near, side, k);
   const Vec3 up =
@@ -65,7 +66,8 @@ double WallDistance::to_blade(const Vec3& point, int side, int k, int& near) con
 Vec3 WallDistance::facing_passage(const Vec3& point, int i, int k) const {
   const BladeRange& blade = sides_.blade;
   if (i >= blade.leading && i <= blade.trailing) return point;
-  const Vec3& edge = sides_.at(std::clamp(i, blade.leading, blade.trailing), 0, std::min(k, blade.tip));
+  const Vec3& edge =
+      sides_.at(std::clamp(i, blade.leading, blade.trailing), 0, std::clamp(k, blade.root, blade.tip));
   const double beyond = sides_.annular ? std::atan2(cross(edge, point).x, edge.y * point.y + edge.z * point.z)
                                        : point.y - edge.y;
   const double shift = -sides_.pitch * std::floor(beyond / sides_.pitch);
@@ -84,17 +86,23 @@ std::vector<double> WallDistance::line(const Block& part, int first, int i, int 
   }
   std::vector<double> distances(nj, nearest);
   if (blade.leading == blade.trailing) return distances;
-  const bool on_blade = first + i >= blade.leading && first + i <= blade.trailing && k <= blade.tip;
   std::vector<Vec3> points(nj);
   for (int j = 0; j < nj; ++j) points[j] = facing_passage(part.at(i, j, k), first + i, k);
-  for (int side = 0; side < 2; ++side) {
+  const std::vector<BladeSide> own = part.sides();
+  for (std::size_t side = 0; side < own.size(); ++side) {
+    // From the wall to the far end of the line.
     int near = first + i;
-    for (int n = 0; n < nj; ++n) {
-      const int j = side == 0 ? n : nj - 1 - n;
-      distances[j] = std::min(distances[j], n == 0 && on_blade ? 0 : to_blade(points[j], side, k, near));
+    const bool on_blade = blades_[side].blade.touches(first + i, k);
+    for (int j = own[side].j; j >= 0 && j < nj; j += own[side].upper ? 1 : -1) {
+      distances[j] = std::min(distances[j],
+                              j == own[side].j && on_blade ? 0 : to_blade(points[j], blades_[side], k, near));
     }
   }
-  distances.front() = distances.back() = std::min(distances.front(), distances.back());
+  for (std::size_t side = 0; side < own.size(); side += 2) {
+    double& upper = distances[own[side].j];
+    double& lower = distances[own[side + 1].j];
+    upper = lower = std::min(upper, lower);
+  }
   return distances;
 }
 

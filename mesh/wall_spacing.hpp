@@ -9,8 +9,8 @@ namespace bladerow {
 /// as the cells allow without growing steeply.
 std::vector<double> stretched(int cells, double first, double last);
 
-/// BlockPlan::pitch_fractions for a blade whose first nodes should stand `wall_cell` metres off it. The plan
-/// must have its lines.
-std::vector<std::vector<double>> wall_fractions(const BlockPlan& plan, double wall_cell);
+/// BlockPlan::pitch_fractions across one channel, for a blade whose first nodes should stand `wall_cell`
+/// metres off it. The plan must have its lines.
+std::vector<std::vector<double>> wall_fractions(const BlockPlan& plan, int channel, double wall_cell);
 
 }  // namespace bladerow

@@ -59,11 +59,11 @@ BLADEROW_INLINE Conserved<T> face_flux(const Corners<T>& all, const Face<T>& fac
   return {mass, plus_product(pressure * face.area, carried, all.velocity), energy};
 }
 
-/// The flux of one state along +x, per unit area.
+/// The flux of one state along a unit normal, per unit area.
 template <class T>
-BLADEROW_INLINE Conserved<T> axial_flux(const Node<T>& node) {
-  const T mass = node.density * node.velocity.x;
-  return {mass, mass * node.velocity + Vector3<T>{node.pressure, 0, 0}, mass * node.enthalpy};
+BLADEROW_INLINE Conserved<T> normal_flux(const Node<T>& node, const Vector3<T>& normal) {
+  const T mass = node.density * dot(node.velocity, normal);
+  return {mass, mass * node.velocity + node.pressure * normal, mass * node.enthalpy};
 }
 
 }  // namespace bladerow

@@ -53,21 +53,25 @@ struct Field : Interleaved<Real, 5> {
   }
 };
 
+/// Of a whole block, or of one of its channels, which then counts j from its own first face.
 struct Layout {
   int ni = 0;
   int nj = 0;
   int nk = 0;
-  int row = 0;  ///< ni, padded
+  int row = 0;    ///< ni, padded
+  int stack = 0;  ///< the whole block's nj
+  int first = 0;  ///< the whole block's j at j = 0
 
   Layout() = default;
   explicit Layout(Shape nodes)
       : ni(nodes.ni),
         nj(nodes.nj),
         nk(nodes.nk),
-        row((ni + row_alignment - 1) / row_alignment * row_alignment) {}
+        row((ni + row_alignment - 1) / row_alignment * row_alignment),
+        stack(nodes.nj) {}
 
-  BLADEROW_INLINE int at(int i, int j, int k) const { return (k * nj + j) * row + i; }
-  BLADEROW_INLINE int plane() const { return nj * row; }
+  BLADEROW_INLINE int at(int i, int j, int k) const { return (k * stack + first + j) * row + i; }
+  BLADEROW_INLINE int plane() const { return stack * row; }
   BLADEROW_INLINE Shape shape() const { return {ni, nj, nk}; }
   BLADEROW_INLINE std::size_t entries() const { return static_cast<std::size_t>(plane()) * nk; }
 };
@@ -82,7 +86,13 @@ struct PlaneRun {
 
 template <class Real>
 struct Grid : Layout {
-  BladeRange blade;
+  BladeRange blade;     ///< on the face j = 0
+  int far_leading = 0;  ///< the edges of the blade on the face j = nj - 1
+  int far_trailing = 0;
+  int before = 0;  ///< the rows that stand for j = -1 and j = nj, in the channel or the passage next door
+  int after = 1;
+  int unturned_begin = 0;  ///< rows outside this range lie in another passage
+  int unturned_end = 0;
   Real cosine = 1;  ///< of the angle from one passage to the next
   Real sine = 0;
   Real spin = 0;  ///< of the frame, in an annulus
@@ -106,27 +116,50 @@ struct Grid : Layout {
     return areas.template number<T>(node, 4 * axis + 3);
   }
 
+  /// Of a whole block: one channel of it, on the same arrays. The passes that need neighbours work on these.
+  Grid channel(const Channel& of) const {
+    constexpr int far_away = 1 << 30;
+    Grid view = *this;
+    view.first = of.first;
+    view.nj = of.last - of.first + 1;
+    view.blade = of.low;
+    view.far_leading = of.high.leading;
+    view.far_trailing = of.high.trailing;
+    const bool last = of.last == stack - 1;
+    view.before = of.first == 0 ? stack - 2 : -2;
+    view.after = last ? 1 - of.first : view.nj + 1;
+    view.unturned_begin = of.first == 0 ? 0 : -far_away;
+    view.unturned_end = last ? view.nj : far_away;
+    return view;
+  }
+
+  /// The blade on the face j = 0, or else on the other.
+  BLADEROW_INLINE BladeRange side(int j) const {
+    return {j <= 0 ? blade.leading : far_leading, j <= 0 ? blade.trailing : far_trailing, blade.tip,
+            blade.root};
+  }
+
   /// Whether a node's update needs its twin or a boundary condition, and so waits for the boundary pass.
   BLADEROW_INLINE bool deferred(int i, int j, int k) const {
-    return i == 0 || i == ni - 1 || ((j == 0 || j == nj - 1) && blade.twin(i, k));
+    return i == 0 || i == ni - 1 || ((j == 0 || j == nj - 1) && side(j).twin(i, k));
   }
 
   /// Whether the pitchwise line through a node goes on to both sides of it.
   BLADEROW_INLINE bool inner_j(int i, int j, int k) const {
-    return (j > 0 && j < nj - 1) || blade.twin(i, k);
+    return (j > 0 && j < nj - 1) || side(j).twin(i, k);
   }
 
   BLADEROW_INLINE bool wall_j(int i, int j, int k) const {
-    return (j == 0 || j == nj - 1) && blade.wall_face(i, k);
+    return (j == 0 || j == nj - 1) && side(j).wall_face(i, k);
   }
 
-  /// The stored row that holds row j of this or a neighbouring passage.
-  BLADEROW_INLINE int wrap(int j) const { return j < 0 ? nj - 2 : (j >= nj ? 1 : j); }
+  /// The stored row that holds row j of this or a neighbouring channel.
+  BLADEROW_INLINE int wrap(int j) const { return j < 0 ? before : (j >= nj ? after : j); }
 
   /// Turns what was read from row wrap(j) into row j.
   template <class T>
   BLADEROW_INLINE Conserved<T> unwrap(int j, const Conserved<T>& value) const {
-    if (j >= 0 && j < nj) return value;
+    if (j >= unturned_begin && j < unturned_end) return value;
     return turn_about_x(value, T(cosine), T(j < 0 ? -sine : sine));
   }
 

@@ -76,6 +76,7 @@ struct RestrictDiffusion {
   Interleaved<Real, 12> areas;
   Interleaved<Real, 4> fine;
   Interleaved<Real, 4> coarse;
+  Splitters splitters;  ///< of the coarse mesh
 
   BLADEROW_INLINE void operator()(int i, int j, int k) const {
     const int at = map.coarse.at(i, j, k);
@@ -91,7 +92,8 @@ struct RestrictDiffusion {
     along(0, i, 1);
     along(1, j, map.fine.row);
     along(2, k, map.fine.plane());
-    if (j > 0 && j < map.coarse.nj - 1 && (map.coarse.nk == 1 || (k > 0 && k < map.coarse.nk - 1))) return;
+    const bool side = j == 0 || j == map.coarse.nj - 1 || splitters.after(j) || splitters.after(j - 1);
+    if (!side && (map.coarse.nk == 1 || (k > 0 && k < map.coarse.nk - 1))) return;
     const auto shares = [&](int axis, int index) BLADEROW_LAMBDA {
       return std::array{map.axis[axis].template share<Real>(index, -1), Real(1),
                         map.axis[axis].template share<Real>(index, 1)};

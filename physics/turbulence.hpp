@@ -155,13 +155,14 @@ BLADEROW_INLINE void in_batches(int count, const Load& load, const Use& use) {
 }
 
 /// Solves diagonal x[j] - lower x[j - 1] - upper x[j + 1] = right along each pitchwise line, and applies it.
-/// The line's two ends are one unknown: they are periodic twins, or both held.
+/// The line's two ends are one unknown: they are periodic twins, or both held. So are a splitter's two sides.
 template <class Real>
 struct TurbulenceLines {
   Layout layout;
   Field<Real> rows;
   Interleaved<Real, 1> eddy;
   Interleaved<Real, 5> shape;  ///< as in Viscous
+  Splitters splitters;
 
   Shape work() const { return {layout.ni, 1, layout.nk}; }
 
@@ -179,7 +180,16 @@ struct TurbulenceLines {
       return std::array{get(n + 1, LineRow::lower), get(n + 1, LineRow::diagonal), get(n + 1, LineRow::upper),
                         get(n + 1, LineRow::right)};
     };
-    in_batches<T>(last - 1, row, [&](int n, const std::array<T, 4>& given) BLADEROW_LAMBDA {
+    std::array<T, 4> held{};  // a splitter's lower side, until it is added to its upper one
+    in_batches<T>(last - 1, row, [&](int n, std::array<T, 4> given) BLADEROW_LAMBDA {
+      if (splitters.after(n + 1)) {
+        held = given;
+        put(n + 1, LineRow::upper, T(1));
+        put(n + 1, LineRow::right, T(0));
+        put(n + 1, LineRow::link, T(0));
+        return;
+      }
+      if (splitters.after(n)) given = {held[0], held[1] + given[1], given[2], held[3] + given[3]};
       const T pivot = inverse(given[1] - given[0] * upper);
       upper = pivot * given[2];
       right = pivot * (given[3] + given[0] * right);

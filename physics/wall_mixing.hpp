@@ -20,10 +20,18 @@ BLADEROW_INLINE Real wall_mixing_speed(const Step<Real>& step, int j) {
   return step.wall_mixing * (1 - static_cast<Real>(depth) / wall_mixing_cells);
 }
 
-/// The row's own velocity at a pitchwise edge. It lies in the spanwise face and has no axial part.
-template <int Dim, class T>
-BLADEROW_INLINE Vector3<T> blade_velocity(const Edge<T>& edge, const Vector3<T>& span_face) {
-  const Vector3<T> along{T(0), Dim == 3 ? span_face.z : T(1), Dim == 3 ? T(0) - span_face.y : T(0)};
+/// The row's own velocity at the pitchwise edge that leaves the node at offset `at`. It has no axial part,
+/// and lies in the spanwise face and in the streamwise one. Whichever faces more nearly outwards shows its
+/// direction.
+template <int Dim, class T, class Real>
+BLADEROW_INLINE Vector3<T> blade_velocity(const Grid<Real>& grid, int at, const Edge<T>& edge) {
+  Vector3<T> along{T(0), T(1), T(0)};
+  if constexpr (Dim == 3) {
+    const Vector3<T> span = grid.template area<3, T>(2, at);
+    const Vector3<T> stream = grid.template area<3, T>(0, at);
+    const auto radial = positive(magnitude(span.x) - magnitude(span.y) - magnitude(span.z));
+    along = {T(0), choose(radial, stream.z, span.z), T(0) - choose(radial, stream.y, span.y)};
+  }
   return (edge.sweep * inverse(dot(along, edge.face))) * along;
 }
 
@@ -64,7 +72,7 @@ BLADEROW_INLINE Residual<T> pitchwise_edge_flux(const Step<Real>& step, int at, 
   const Real speed = wall_mixing_speed(step, j);
   if (speed <= 0) return flux;
   Vector3<T> frame;
-  if constexpr (Moving) frame = blade_velocity<Dim>(edge, step.grid.template area<Dim, T>(2, at));
+  if constexpr (Moving) frame = blade_velocity<Dim>(step.grid, at, edge);
   add_wall_mixing<Moving>(flux, step.gas, T(speed) * edge.area, a, b, frame);
   return flux;
 }

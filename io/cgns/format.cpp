@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -23,11 +24,17 @@ double number(const Json& json) {
 /// The rest of the program indexes with these and divides by them, so a damaged file must not get past here.
 void require_sound(const Block& block) {
   const auto [ni, nj, nk] = block.shape;
-  const auto [leading, trailing, tip] = block.blade;
+  const auto [leading, trailing, tip, root] = block.blade;
   const bool sized = ni > 1 && nj > 1 && nk > 0 && 1.0 * ni * nj * nk <= std::numeric_limits<int>::max();
   const bool bladed = leading >= 0 && leading <= trailing && trailing < ni && tip >= 0 &&
                       (leading == trailing || std::ssize(block.sections) == nk);
-  if (!sized || !bladed || !(block.pitch > 0) || (block.annular && nk == 1)) {
+  bool divided = root < std::min(tip, nk) && (!block.bent() || std::ssize(block.distances) == 1L * ni * nk);
+  for (int n = 0; n < block.channels(); ++n) {
+    const auto [first, last, low, high] = block.channel(n);
+    divided = divided && first < last && low.leading >= leading && low.leading <= low.trailing &&
+              low.trailing <= trailing;
+  }
+  if (!sized || !bladed || !divided || !(block.pitch > 0) || (block.annular && nk == 1)) {
     throw std::runtime_error("a row's sizes do not fit together");
   }
 }
@@ -35,6 +42,15 @@ void require_sound(const Block& block) {
 }  // namespace
 
 std::string row_name(std::size_t row) { return fmt::format("Row{:02}", row + 1); }
+
+std::string channel_name(int channel) { return channel == 0 ? "" : fmt::format("Channel{}", channel + 1); }
+
+int format_of(const Mesh& mesh) {
+  const auto plain = [](const Block& block) {
+    return !block.bent() && block.channels() == 1 && block.blade.root < 0;
+  };
+  return std::ranges::all_of(mesh, plain) ? 1 : 2;
+}
 
 std::string blocks_text(const Mesh& mesh) {
   Json rows = Json::array();
@@ -51,6 +67,14 @@ std::string blocks_text(const Mesh& mesh) {
     for (const SectionFacts& at : block.sections) {
       row["sections"].push_back(std::array{at.leading_x, at.trailing_x, at.chord, at.throat,
                                            at.inlet_metal_angle, at.exit_metal_angle});
+    }
+    if (format_of(mesh) > 1) {
+      row["root"] = block.blade.root;
+      row["mirrored"] = block.mirrored;
+      row["distances"] = block.distances;
+      row["splitters"] = Json::array();
+      for (const auto& [j, blade] : block.splitters)
+        row["splitters"].push_back(std::array{j, blade.leading, blade.trailing});
     }
     rows.push_back(std::move(row));
   }
@@ -70,6 +94,13 @@ Mesh parse_blocks(const std::string& text) {
     for (const Json& at : row.at("sections")) {
       block.sections.push_back({number(at.at(0)), number(at.at(1)), number(at.at(2)), number(at.at(3)),
                                 number(at.at(4)), number(at.at(5))});
+    }
+    if (row.contains("root")) {
+      block.blade.root = row.at("root");
+      block.mirrored = row.at("mirrored");
+      row.at("distances").get_to(block.distances);
+      for (const Json& at : row.at("splitters"))
+        block.splitters.add({at.at(0), {at.at(1), at.at(2), block.blade.tip, block.blade.root}});
     }
     require_sound(block);
     if (block.annular != mesh[0].annular || block.two_dimensional() != mesh[0].two_dimensional()) {

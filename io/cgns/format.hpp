@@ -9,7 +9,10 @@
 // What the writer and the reader of the stored format agree on. docs/outputs.md describes it.
 namespace bladerow::cgns {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
+
+/// The first that can hold this mesh. Format 2 adds splitters, hub gaps and bent passages.
+int format_of(const Mesh& mesh);
 
 inline constexpr int base = 1;  ///< the library's number for the only one
 inline constexpr const char* base_name = "Base";
@@ -26,21 +29,24 @@ inline constexpr std::array<const char*, 5> conserved_names = {"Density", "Momen
 /// "Row01" for the first row.
 std::string row_name(std::size_t row);
 
-/// A zone must be right-handed, so an annular one is stored in the order axial, radial, pitchwise.
+/// What a zone's name gains for each channel but the first: "Channel2".
+std::string channel_name(int channel);
+
+/// A zone must be right-handed, so a left-handed block is stored in the order i, k, j.
 template <class Value>
 std::array<Value, 3> in_zone_order(const Block& block, Value i, Value j, Value k) {
-  return block.annular ? std::array{i, k, j} : std::array{i, j, k};
+  return block.left_handed() ? std::array{i, k, j} : std::array{i, j, k};
 }
 
 /// Calls `visit(stored, node)` with the place in the zone and in the block of each node of `shape`, from
 /// several threads.
 template <class Visit>
 void for_each_stored_node(const Block& block, const Shape& shape, const Visit& visit) {
-  const Shape stored = block.annular ? Shape{shape.ni, shape.nk, shape.nj} : shape;
+  const Shape stored = block.left_handed() ? Shape{shape.ni, shape.nk, shape.nj} : shape;
 #pragma omp parallel for collapse(2) if (shape.nodes() > 20000)
   for (int k = 0; k < shape.nk; ++k) {
     for (int j = 0; j < shape.nj; ++j) {
-      const std::size_t to = block.annular ? stored.index(0, k, j) : stored.index(0, j, k);
+      const std::size_t to = block.left_handed() ? stored.index(0, k, j) : stored.index(0, j, k);
       const std::size_t from = shape.index(0, j, k);
       for (int i = 0; i < shape.ni; ++i) visit(to + i, from + i);
     }

@@ -119,8 +119,24 @@ void read_row(const StoredFile& file, std::size_t row, const NodePick& pick, Sol
   BlockFlow& flow = solution.flow.emplace_back();
   const bool flat = block.two_dimensional();
   const auto array = [&](const char* group, const char* name) {
-    return node_array(file, in_base(fmt::format("{}/{}/{}", cgns::row_name(row), group, name)), block.shape,
-                      pick, block.annular);
+    std::vector<double> values;
+    for (int n = 0; n < block.channels(); ++n) {
+      const Channel channel = block.channel(n);
+      NodePick own = pick;
+      std::erase_if(own.along[1], [&](int j) { return j < channel.first || j > channel.last; });
+      for (int& j : own.along[1]) j -= channel.first;
+      if (own.along[1].empty()) continue;
+      std::vector<double> part = node_array(
+          file, in_base(fmt::format("{}{}/{}/{}", cgns::row_name(row), cgns::channel_name(n), group, name)),
+          {block.shape.ni, channel.last - channel.first + 1, block.shape.nk}, own, block.left_handed());
+      if (block.channels() == 1) return part;
+      values.resize(pick.shape().nodes());
+      for (int k = 0; k < own.shape().nk; ++k) {
+        std::copy_n(&part[own.shape().index(0, 0, k)], own.shape().index(0, 0, 1),
+                    &values[pick.shape().index(0, pick.place(1, channel.first), k)]);
+      }
+    }
+    return values;
   };
   constexpr std::array axes = {&Vec3::x, &Vec3::y, &Vec3::z};
   for (std::size_t axis = 0; axis < (flat ? 2 : 3); ++axis) {
@@ -161,6 +177,8 @@ void read_nodes(const StoredFile& file, const std::vector<NodePick>& picks, cons
   for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
     const int ni = solution.mesh[row].shape.ni;
     read_row(file, row, picks.at(row), solution);
+    solution.mesh[row].distances = picks[row].distances(solution.mesh[row]);
+    solution.mesh[row].splitters = picks[row].splitters(solution.mesh[row].splitters);
     solution.mesh[row].shape = picks[row].shape();
     if (solution.mesh[row].shape.ni != ni)
       solution.mesh[row].blade = picks[row].blade(solution.mesh[row].blade);

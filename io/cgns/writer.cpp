@@ -57,13 +57,15 @@ Writer::Writer(const std::filesystem::path& path, const Case& setup, const Mesh&
     counted(mesh[row].shape.nodes());
     const int count = passages_of(mesh[row], passages);
     for (int passage = 0; passage < count; ++passage) {
-      const Zone zone{row, passage, count};
-      rows_[row].push_back({zone, write_zone(file_, setup, mesh, zone)});
+      for (int channel = 0; channel < mesh[row].channels(); ++channel) {
+        const Zone zone{row, passage, count, channel};
+        rows_[row].push_back({zone, write_zone(file_, setup, mesh, zone)});
+      }
     }
   }
   constexpr std::array content_names = {"solution", "mesh", "passages"};
   write_user_node(file_, "", own_name);
-  file_.write_text(own_name, "Format", std::to_string(format_version));
+  file_.write_text(own_name, "Format", std::to_string(format_of(mesh)));
   file_.write_text(own_name, "Content", content_names.at(static_cast<std::size_t>(content)));
   file_.write_text(own_name, "Rows", blocks_text(mesh));
   if (content == Content::solution) write_user_node(file_, own_name, restart_name);
@@ -72,17 +74,26 @@ Writer::Writer(const std::filesystem::path& path, const Case& setup, const Mesh&
 template <class Value>
 void Writer::write_array(WrittenZone& zone, const Box& box, const FieldFormat& format, const Value& value) {
   const Block& block = mesh_[box.row];
-  const Shape shape = box.shape;
+  // The part of the box that lies in the zone's channel.
+  const Channel channel = block.channel(zone.zone.channel);
+  const int skipped = std::max(channel.first - box.first[1], 0);
+  const Shape shape{box.shape.ni, std::min(box.shape.nj, channel.last + 1 - box.first[1]) - skipped,
+                    box.shape.nk};
+  if (shape.nj <= 0) return;
   const auto gathered = [&]<class Real>(std::vector<Real>& buffer) -> const void* {
     buffer.resize(shape.nodes());
     for_each_stored_node(block, shape, [&](std::size_t stored, std::size_t node) {
+      if (shape.nj < box.shape.nj) {
+        const auto [a, b, c] = shape.indices(node);
+        node = box.shape.index(a, skipped + b, c);
+      }
       buffer[stored] = static_cast<Real>(value(node));
     });
     return buffer.data();
   };
   const void* data = format.single ? gathered(floats_) : gathered(doubles_);
   const auto type = format.single ? CGNS_ENUMV(RealSingle) : CGNS_ENUMV(RealDouble);
-  const auto [i, j, k] = box.first;
+  const auto [i, j, k] = std::array{box.first[0], box.first[1] + skipped - channel.first, box.first[2]};
   const auto first = in_zone_order<cgsize_t>(block, i + 1, j + 1, k + 1);
   const auto last = in_zone_order<cgsize_t>(block, i + shape.ni, j + shape.nj, k + shape.nk);
   const bool coordinate = is_coordinate(format);
@@ -101,9 +112,9 @@ void Writer::write_array(WrittenZone& zone, const Box& box, const FieldFormat& f
       fmt::format("{}/{}/{}", zone.zone.name(), coordinate ? "GridCoordinates" : flow_name, format.name);
   if (tagged_.insert(path).second) file_.tag(path, format.units);
   const std::size_t width = format.single ? sizeof(float) : sizeof(double);
-  const std::size_t before = block.annular
-                                 ? Shape{block.shape.ni, block.shape.nk, block.shape.nj}.index(i, k, j)
-                                 : block.shape.index(i, j, k);
+  const auto [ni, nj, nk] = Shape{block.shape.ni, channel.last - channel.first + 1, block.shape.nk};
+  const std::size_t before =
+      block.left_handed() ? Shape{ni, nk, nj}.index(i, k, j) : Shape{ni, nj, nk}.index(i, j, k);
   file_.vouch_for(path, {static_cast<const std::byte*>(data), width * shape.nodes()}, width * before);
 }
 

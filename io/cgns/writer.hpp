@@ -27,8 +27,8 @@ struct FieldFormat {
   bool single = false;  ///< stored in single precision
 };
 
-/// Writes a mesh and its flow one array at a time, holding a copy of only that one. A file has one row's
-/// passage in each zone. Throws MachineError.
+/// Writes a mesh and its flow one array at a time, holding a copy of only that one. Each zone holds one
+/// channel of one row's passage. Throws MachineError.
 class Writer {
  public:
   /// Lays the file out, for which the blocks need no points. The mesh must outlive this.

@@ -27,27 +27,25 @@ struct Patch {
   NodeRange range;
 };
 
-/// A piece of face j = 0, and the piece of face j = nj - 1 that is a pitch further on.
-struct PitchwisePair {
-  std::string name;
-  NodeRange low;
-  NodeRange high;
-};
-
-std::vector<Patch> patches_of(const Mesh& mesh, std::size_t row) {
+std::vector<Patch> patches_of(const Mesh& mesh, std::size_t row, int number) {
   const Block& block = mesh[row];
+  const Channel channel = block.channel(number);
   const int i = block.shape.ni - 1;
-  const int j = block.shape.nj - 1;
+  const int j = channel.last - channel.first;
   const int k = block.shape.nk - 1;
   const char* upstream = row == 0 ? "Inlet" : "MixingPlane";
   const char* downstream = row + 1 == mesh.size() ? "Outlet" : "MixingPlane";
   std::vector<Patch> patches = {{"Inlet", upstream, {{0, 0, 0}, {0, j, k}}},
                                 {"Outlet", downstream, {{i, 0, 0}, {i, j, k}}}};
-  const auto [leading, trailing, tip] = block.blade;
-  if (trailing > leading) {
-    patches.push_back({"BladeUpper", "Blade", {{leading, 0, 0}, {trailing, 0, std::min(tip, k)}}});
-    patches.push_back({"BladeLower", "Blade", {{leading, j, 0}, {trailing, j, std::min(tip, k)}}});
-  }
+  const auto add_side = [&](const char* name, int face, const BladeRange& blade) {
+    if (blade.trailing == blade.leading) return;
+    patches.push_back(
+        {name,
+         "Blade",
+         {{blade.leading, face, std::max(blade.root, 0)}, {blade.trailing, face, std::min(blade.tip, k)}}});
+  };
+  add_side("BladeUpper", 0, channel.low);
+  add_side("BladeLower", j, channel.high);
   if (!block.two_dimensional()) {
     patches.push_back({"Hub", "Hub", {{0, 0, 0}, {i, j, 0}}});
     patches.push_back({"Casing", "Casing", {{0, 0, k}, {i, j, k}}});
@@ -55,19 +53,18 @@ std::vector<Patch> patches_of(const Mesh& mesh, std::size_t row) {
   return patches;
 }
 
-std::vector<PitchwisePair> pitchwise_pairs_of(const Block& block) {
-  const int j = block.shape.nj - 1;
+/// The pieces round a blade of the face j = 0, which join it to the channel before.
+std::vector<Patch> openings_of(const Block& block, const BladeRange& blade) {
   const int k = block.shape.nk - 1;
-  std::vector<PitchwisePair> pairs;
-  const auto add = [&](const char* name, int first_i, int last_i, int first_k) {
-    if (last_i == first_i) return;
-    pairs.push_back({name, {{first_i, 0, first_k}, {last_i, 0, k}}, {{first_i, j, first_k}, {last_i, j, k}}});
+  std::vector<Patch> openings;
+  const auto add = [&](const char* name, int first_i, int last_i, int first_k, int last_k) {
+    if (last_i > first_i) openings.push_back({name, "", {{first_i, 0, first_k}, {last_i, 0, last_k}}});
   };
-  const auto [leading, trailing, tip] = block.blade;
-  add("Upstream", 0, leading, 0);
-  if (tip < k) add("TipGap", leading, trailing, tip);
-  add("Downstream", trailing, block.shape.ni - 1, 0);
-  return pairs;
+  add("Upstream", 0, blade.leading, 0, k);
+  if (blade.tip < k) add("TipGap", blade.leading, blade.trailing, blade.tip, k);
+  if (blade.root > 0) add("HubGap", blade.leading, blade.trailing, 0, blade.root);
+  add("Downstream", blade.trailing, block.shape.ni - 1, 0, k);
+  return openings;
 }
 
 int dimensions(const Block& block) { return block.two_dimensional() ? 2 : 3; }
@@ -104,7 +101,7 @@ void write_families(const NewFile& file, const Case& setup, const Mesh& mesh) {
   file.check(cg_family_write(file.number(), base, "Fluid", &number));
   std::map<std::string, int> written;
   for (std::size_t row = 0; row < mesh.size(); ++row) {
-    for (const Patch& patch : patches_of(mesh, row)) {
+    for (const Patch& patch : patches_of(mesh, row, 0)) {
       if (written.contains(patch.family)) continue;
       file.check(cg_family_write(file.number(), base, patch.family.c_str(), &written[patch.family]));
       file.check(cg_fambc_write(file.number(), base, written[patch.family], "FamilyBC",
@@ -153,7 +150,7 @@ void write_gas(const NewFile& file, const Case& setup, int dimension) {
 }
 
 void write_patches(const NewFile& file, const Mesh& mesh, const Zone& zone, int number) {
-  for (const Patch& patch : patches_of(mesh, zone.row)) {
+  for (const Patch& patch : patches_of(mesh, zone.row, zone.channel)) {
     int written = 0;
     file.check(cg_boco_write(file.number(), base, number, patch.name.c_str(), CGNS_ENUMV(FamilySpecified),
                              CGNS_ENUMV(PointRange), 2, point_range(mesh[zone.row], patch.range).data(),
@@ -163,18 +160,23 @@ void write_patches(const NewFile& file, const Mesh& mesh, const Zone& zone, int 
   }
 }
 
-/// Joins a piece of the low (`side` -1) or high (1) pitchwise face to the neighbouring passage.
+/// Joins a piece of the low (`side` -1) or high (1) pitchwise face to the neighbouring channel.
 void write_connection(const NewFile& file, const Block& block, const Zone& zone, int number,
-                      const PitchwisePair& pair, int side) {
-  const std::string name = pair.name + (side < 0 ? "Low" : "High");
-  const int beside = zone.passage + side;
-  const Zone donor{zone.row, (beside + zone.count) % zone.count, zone.count};
+                      const Patch& opening, int side) {
+  const std::string name = opening.name + (side < 0 ? "Low" : "High");
+  const int next = zone.channel + side;
+  const int beside = zone.passage + (next < 0 || next == block.channels() ? side : 0);
+  const Zone donor{zone.row, (beside + zone.count) % zone.count, zone.count,
+                   (next + block.channels()) % block.channels()};
+  const NodeRange& low = opening.range;
+  NodeRange high = low;
+  const Channel before = block.channel(side < 0 ? donor.channel : zone.channel);
+  high.first[1] = high.last[1] = before.last - before.first;
   constexpr std::array<int, 3> transform = {1, 2, 3};
   int connection = 0;
   file.check(cg_1to1_write(file.number(), base, number, name.c_str(), donor.name().c_str(),
-                           point_range(block, side < 0 ? pair.low : pair.high).data(),
-                           point_range(block, side < 0 ? pair.high : pair.low).data(), transform.data(),
-                           &connection));
+                           point_range(block, side < 0 ? low : high).data(),
+                           point_range(block, side < 0 ? high : low).data(), transform.data(), &connection));
   const bool whole_ring = block.annular && (zone.count + 0.5) * block.pitch > 2 * std::numbers::pi;
   if (donor.passage == beside || whole_ring) return;
 
@@ -203,7 +205,7 @@ void write_rotation(const NewFile& file, const Block& block, const Zone& zone) {
 }  // namespace
 
 std::string Zone::name() const {
-  return count == 1 ? row_name(row) : fmt::format("{}Passage{:03}", row_name(row), passage + 1);
+  return row_name(row) + (count == 1 ? "" : fmt::format("Passage{:03}", passage + 1)) + channel_name(channel);
 }
 
 void write_base(const NewFile& file, const Case& setup, const Mesh& mesh) {
@@ -224,7 +226,8 @@ void write_base(const NewFile& file, const Case& setup, const Mesh& mesh) {
 
 int write_zone(const NewFile& file, const Case& setup, const Mesh& mesh, const Zone& zone) {
   const Block& block = mesh[zone.row];
-  const auto [ni, nj, nk] = block.shape;
+  const Channel channel = block.channel(zone.channel);
+  const auto [ni, nj, nk] = Shape{block.shape.ni, channel.last - channel.first + 1, block.shape.nk};
   const std::vector<cgsize_t> size = index_list(block, {{ni, nj, nk}, {ni - 1, nj - 1, nk - 1}, {}}, 0);
   int number = 0;
   file.check(
@@ -233,8 +236,9 @@ int write_zone(const NewFile& file, const Case& setup, const Mesh& mesh, const Z
   file.check(cg_famname_write("Fluid"));
   file.write_text(zone.name(), "Title", setup.rows[zone.row].name);
   write_patches(file, mesh, zone, number);
-  for (const PitchwisePair& pair : pitchwise_pairs_of(block)) {
-    for (const int side : {-1, 1}) write_connection(file, block, zone, number, pair, side);
+  for (const int side : {-1, 1}) {
+    for (const Patch& opening : openings_of(block, side < 0 ? channel.low : channel.high))
+      write_connection(file, block, zone, number, opening, side);
   }
   if (block.annular && block.speed != 0) write_rotation(file, block, zone);
   return number;

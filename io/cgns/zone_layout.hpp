@@ -9,13 +9,14 @@
 // patches and connections. None of this reads a block's points.
 namespace bladerow::cgns {
 
-/// One passage of the `count` that a file holds of a row.
+/// One channel of one passage of the `count` that a file holds of a row.
 struct Zone {
   std::size_t row = 0;
   int passage = 0;
   int count = 1;
+  int channel = 0;
 
-  /// "Row01", or "Row01Passage002" where there are several.
+  /// "Row01", or "Row01Passage002" where there are several; then any channel_name().
   std::string name() const;
 };
 

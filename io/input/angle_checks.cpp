@@ -194,7 +194,7 @@ void check_angles(Reading& reading) {
       }
     }
   }
-  check_incidence(reading);
+  if (!read.passage.bent) check_incidence(reading);
 }
 
 }  // namespace bladerow::input

@@ -112,7 +112,7 @@ std::vector<Rows> split_unlabelled(const Table& table, const SectionColumns& col
       "sections. For a single section, use `profile`.");
 }
 
-std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns& columns) {
+std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns& columns, bool bent) {
   std::vector<Vec3> loop;
   std::vector<int> lines;
   const Unit& radian = *find_unit("rad");
@@ -141,9 +141,12 @@ std::vector<Vec3> read_loop(const Table& table, Rows rows, const SectionColumns&
     table.fail(rows[0].line,
                fmt::format("the section that starts here has {} points, but needs at least 3.", loop.size()));
   }
-  const auto rising = [](const Vec3& a, const Vec3& b) { return a.x < b.x; };
-  if (loop.size() >= 8 && (std::is_sorted(loop.begin(), loop.end(), rising) ||
-                           std::is_sorted(loop.rbegin(), loop.rend(), rising))) {
+  const auto one_way = [&](const auto& coordinate) {
+    return std::ranges::is_sorted(loop, {}, coordinate) ||
+           std::ranges::is_sorted(loop, std::greater{}, coordinate);
+  };
+  if (loop.size() >= 8 && one_way(&Vec3::x) &&
+      (!bent || one_way([](const Vec3& point) { return std::hypot(point.y, point.z); }))) {
     table.fail(rows[0].line,
                "the section that starts here never turns back in x, so it has only one surface. Give "
                "both theta1 and theta2, or a whole loop.");
@@ -160,7 +163,7 @@ double mean_height(const std::vector<Vec3>& loop, bool annular) {
 
 }  // namespace
 
-std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool annular) {
+std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool annular, bool bent) {
   static const ColumnNames names = {
       {"section", {"section_number", "section_id", "sec", "profile", "station"}},
       {"x", {"axial"}},
@@ -192,9 +195,10 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
   std::vector<std::vector<Vec3>> loops;
   std::vector<double> heights;
   for (const Rows rows : sections) {
-    loops.push_back(read_loop(table, rows, columns));
+    loops.push_back(read_loop(table, rows, columns, bent));
     heights.push_back(mean_height(loops.back(), annular));
   }
+  if (bent) return loops;
   const double direction = heights.back() < heights.front() ? -1 : 1;
   for (std::size_t n = 1; n < loops.size(); ++n) {
     if (direction * (heights[n] - heights[n - 1]) > 0) continue;
@@ -209,7 +213,15 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
   return loops;
 }
 
-std::vector<Vec2> parse_annulus_line(const TableSource& source) {
+bool doubles_back(const std::vector<Vec2>& line, Vec2 next) {
+  if (line.empty()) return false;
+  const Vec2 step = next - line.back();
+  const Vec2 before = line.size() > 1 ? line.back() - line[line.size() - 2] : Vec2{};
+  const bool advances = step.x * before.x > 0;
+  return step == Vec2{} || (!advances && dot(step, before) < -0.5 * norm(step) * norm(before));
+}
+
+std::vector<Vec2> parse_annulus_line(const TableSource& source, bool* turned_round) {
   static const ColumnNames names = {{"x", {"axial"}}, {"r", {"radius", "radial"}}, {"y", {}}, {"z", {}}};
   const Table table(source, names);
   const auto z = table.column("z");
@@ -240,10 +252,6 @@ std::vector<Vec2> parse_annulus_line(const TableSource& source) {
   }
   table.warn_of_unused({x, r, across});
 
-  const double direction =
-      table.value(table.rows.back(), *x, Quantity::length) < table.value(table.rows[0], *x, Quantity::length)
-          ? -1
-          : 1;
   std::vector<Vec2> line;
   for (const Row& row : table.rows) {
     Vec2 point = {table.value(row, *x, Quantity::length), table.value(row, *r, Quantity::length)};
@@ -257,13 +265,19 @@ std::vector<Vec2> parse_annulus_line(const TableSource& source) {
       continue;
     }
     if (!line.empty() && point == line.back()) continue;
-    if (!line.empty() && direction * (point.x - line.back().x) <= 0) {
-      table.fail(row.line, fmt::format("x is {} m after {} m. Sort the rows by x, with one radius at each.",
-                                       point.x, line.back().x));
+    if (doubles_back(line, point)) {
+      table.fail(
+          row.line,
+          fmt::format(
+              "x is {} m after {} m, where the line doubles back. Sort the rows in the order of the flow.",
+              point.x, line.back().x));
     }
     line.push_back(point);
   }
-  if (direction < 0) std::reverse(line.begin(), line.end());
+  const bool falls =
+      line.size() > 1 && std::ranges::adjacent_find(line, std::less_equal{}, &Vec2::x) == line.end();
+  if (falls) std::ranges::reverse(line);
+  if (turned_round != nullptr) *turned_round = falls;
   return line;
 }
 

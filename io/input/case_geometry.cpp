@@ -14,70 +14,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// "300 mm" and "300 mn" are meant as radii, and "300.csv" as a file.
-bool is_radius(const std::string& text) {
-  const std::string plain = with_plain_signs(text);
-  const auto number = leading_number(plain);
-  if (!number) return false;
-  const std::string_view rest = number->rest;
-  const bool is_extension =
-      plain[plain.size() - rest.size() - 1] == '.' && !rest.empty() && !is_blank(rest[0]);
-  return rest.find_first_of("./\\_") == std::string_view::npos && !is_extension;
-}
-
-std::vector<Vec2> read_listed_line(const Entry& list) {
-  std::vector<Vec2> line;
-  const auto points = list.points(2, 2, bare_unit(Quantity::length));
-  if (!points) return line;
-  if (points->empty()) list.refuse("one radius, or at least one [x, r].");
-  for (const Vec3& point : *points) {
-    if (point.y < 0 || (!line.empty() && point.x <= line.back().x)) {
-      list.item(line.size())
-          .fail(fmt::format("x is {} m and r is {} m. Each x must be greater than the last, and "
-                            "each r above 0, or 0 on the axis.",
-                            point.x, point.y));
-      return {};
-    }
-    line.push_back({point.x, point.y});
-  }
-  return line;
-}
-
-std::vector<Vec2> read_annulus_line(const Entry& entry) {
-  if (entry.value.is_list()) return read_listed_line(entry);
-  if (entry.value.kind == Kind::empty || (entry.value.is_scalar() && is_radius(entry.value.text))) {
-    const auto radius =
-        entry.number({.type = Key::Type::number, .quantity = Quantity::length, .range = {0, 1e6, true}});
-    return radius ? std::vector<Vec2>{{0, *radius}} : std::vector<Vec2>{};
-  }
-  const Section section = table_section(entry, keys::annulus_line());
-  std::vector<Vec2> line;
-  section.read_table([&](const TableSource& source) { line = parse_annulus_line(source); });
-  const double scale = section.number("scale").value_or(1);
-  for (Vec2& point : line) point = scale * point;
-  return line;
-}
-
-/// Gives whether the case means to have endwalls.
-bool read_passage(const Section& section) {
-  Reading& reading = section.reading();
-  PassageInput& passage = reading.result.passage;
-  passage.span = section.number("span");
-  passage.avdr = section.number("avdr").value_or(passage.avdr);
-  if (const auto hub = section.entry("hub")) passage.hub = read_annulus_line(*hub);
-  if (const auto casing = section.entry("casing")) passage.casing = read_annulus_line(*casing);
-  if (const auto slip = section.entry("slip")) read_slip(*slip);
-  reading.annular = section.attempted("hub") || section.attempted("casing");
-  if (reading.annular && section.has("span")) {
-    section.fail("span", "an annulus has its span from `hub` and `casing`. Keep either those or `span`.");
-  }
-  for (const char* key : {"hub", "casing"}) {
-    if (reading.annular && !section.attempted(key))
-      section.fail(key, "missing. An annulus needs both hub and casing.");
-  }
-  return reading.annular || section.attempted("span");
-}
-
 /// All zero if they cannot be read.
 Shape read_nodes(const Entry& entry, bool has_walls) {
   const std::size_t axes = entry.value.items.size();
@@ -104,7 +40,7 @@ Shape read_nodes(const Entry& entry, bool has_walls) {
   return {};
 }
 
-Shape read_mesh(const Section& section, bool has_walls) {
+Shape read_mesh(const Section& section, bool has_walls, bool has_splitters) {
   MeshInput& mesh = section.reading().result.mesh;
   mesh.upstream = section.number("upstream").value_or(mesh.upstream);
   mesh.downstream = section.number("downstream").value_or(mesh.downstream);
@@ -112,6 +48,7 @@ Shape read_mesh(const Section& section, bool has_walls) {
   if (const auto nodes = section.entry("nodes")) return read_nodes(*nodes, has_walls);
   Shape shape = has_walls ? Shape{151, 49, 49} : Shape{209, 65, 1};
   if (section.reading().result.viscous()) shape = has_walls ? Shape{161, 57, 65} : Shape{241, 97, 1};
+  if (has_splitters) shape = {shape.ni + 32, (shape.nj - 1) * 3 / 2 / 16 * 16 + 1, std::max(shape.nk - 8, 1)};
   Value& list = section.value().add("nodes", Kind::list);
   for (const int count : {shape.ni, shape.nj, shape.nk}) {
     if (count > 1) list.add("", Kind::scalar, std::to_string(count));
@@ -145,7 +82,7 @@ void check_spacing_keys(const Section& section, const RowInput& row) {
     refuse("pitch",
            "in an annulus the pitch changes with radius and follows from `blade_count`. Give that alone.");
     refuse("blade_speed", "a row in an annulus takes `rpm` instead.");
-    if (!section.attempted("blade_count"))
+    if (!section.attempted("blade_count") && row.blade_count == 0)
       section.fail("blade_count", "missing. Give the number of blades in the row.");
     return;
   }
@@ -163,9 +100,11 @@ void drop_spanwise_keys(const Section& section, RowInput& row, bool has_walls) {
   if (section.has("sections")) {
     section.fail("sections", "a 3D blade needs a `passage` and three node counts. In 2D, give a `profile`.");
   }
-  for (const auto& [key, value] :
-       {std::pair{"lean", &row.lean}, {"sweep", &row.sweep}, {"tip_gap", &row.tip_gap}}) {
-    if (std::exchange(*value, 0) == 0) continue;
+  for (const auto& [key, value] : {std::pair{"lean", std::exchange(row.lean, 0)},
+                                   {"sweep", std::exchange(row.sweep, 0)},
+                                   {"tip_gap", std::exchange(row.tip_gap, {}).mean()},
+                                   {"hub_gap", std::exchange(row.hub_gap, {}).mean()}}) {
+    if (value == 0) continue;
     if (has_walls) {
       section.reading().warn(section.path_of(key), "not used on a 2D mesh.");
     } else {
@@ -175,13 +114,32 @@ void drop_spanwise_keys(const Section& section, RowInput& row, bool has_walls) {
   }
 }
 
+Gap read_gap(const Section& section, const char* key) {
+  const auto entry = section.entry(key);
+  if (!entry) return {};
+  const Key length = {.type = Key::Type::number, .quantity = Quantity::length, .range = {0, 1e6}};
+  if (!entry->value.is_list()) return {entry->number(length).value_or(0)};
+  if (entry->value.items.size() != 2) {
+    entry->refuse("one length, or two for the leading and the trailing edge, such as [0.5 mm, 0.3 mm].");
+    return {};
+  }
+  const auto leading = entry->item(0).number(length);
+  const auto trailing = entry->item(1).number(length);
+  if (!leading || !trailing) return {};
+  if (std::max(*leading, *trailing) > 20 * std::min(*leading, *trailing))
+    entry->fail("the cells in a gap cannot close up. Give one end at least a twentieth of the other.");
+  return {*leading, *trailing};
+}
+
 RowInput read_row(const Section& section, std::size_t index, Shape nodes, bool has_walls) {
   RowInput row;
   row.name = section.text("name").value_or(fmt::format("row{}", index + 1));
   row.pitch = section.number("pitch").value_or(0);
   row.blade_count = section.whole("blade_count").value_or(0);
   row.speed = section.number(section.reading().annular ? "rpm" : "blade_speed").value_or(0);
-  row.tip_gap = section.number("tip_gap").value_or(0);
+  row.tip_gap = read_gap(section, "tip_gap");
+  row.hub_gap = read_gap(section, "hub_gap");
+  row.restagger = section.number("restagger").value_or(0);
   row.lean = section.number("lean").value_or(0);
   row.sweep = section.number("sweep").value_or(0);
   row.axial_offset = section.number("axial_offset").value_or(0);
@@ -189,6 +147,12 @@ RowInput read_row(const Section& section, std::size_t index, Shape nodes, bool h
   const auto own_nodes = section.entry("nodes");
   row.nodes = own_nodes ? read_nodes(*own_nodes, has_walls) : nodes;
   read_blade(section, row);
+  if (const auto list = section.entry("splitters")) read_splitters(*list, row);
+  // With no blade any sector will do.
+  if (section.reading().annular && row.blade_count == 0 && section.has("profile") &&
+      std::holds_alternative<std::monostate>(row.blade)) {
+    row.blade_count = 36;
+  }
   check_spacing_keys(section, row);
   read_walls(section, row);
   if (row.nodes.nk == 1) drop_spanwise_keys(section, row, has_walls);
@@ -243,7 +207,11 @@ void read_geometry(const Section& top) {
   Reading& reading = top.reading();
   const bool has_walls =
       top.has("passage") ? read_passage(top.section("passage", keys::passage())) : top.attempted("passage");
-  const Shape nodes = read_mesh(top.section("mesh", keys::mesh()), has_walls);
+  Value* given_rows = top.value().find("rows");
+  const bool has_splitters = given_rows != nullptr && std::ranges::any_of(given_rows->items, [](Value& row) {
+                               return row.find("splitters") != nullptr;
+                             });
+  const Shape nodes = read_mesh(top.section("mesh", keys::mesh()), has_walls, has_splitters);
   const auto list = top.entry("rows");
   if (!list) return;
   const std::size_t count = list->value.items.size();
@@ -256,6 +224,7 @@ void read_geometry(const Section& top) {
   for (std::size_t n = 0; n < count; ++n)
     rows.push_back(read_row({list->item(n), keys::row()}, n, nodes, has_walls));
   check_rows_together(reading);
+  settle_passage(reading);
   if (rows[0].nodes.nk > 1 && reading.result.passage.avdr != 1) {
     reading.fail("passage.avdr",
                  "this is for a 2D cascade; in 3D the endwalls set the contraction. Remove it, or give two "

@@ -11,8 +11,17 @@ void read_flow_kind(const Section& top);
 /// `passage`, `mesh` and `rows`.
 void read_geometry(const Section& top);
 
+/// `passage`. Gives whether the case means to have endwalls.
+bool read_passage(const Section& section);
+
+/// Decides PassageInput::bent, once the rows are read.
+void settle_passage(Reading& reading);
+
 /// A row's `profile` or `sections`; also its pitch, if only a MISES file gives that.
 void read_blade(const Section& section, RowInput& row);
+
+/// A row's `splitters`, after its own blade.
+void read_splitters(const Entry& list, RowInput& row);
 
 /// `passage.slip`, and a row's `hub`, `casing` and `transition`.
 void read_slip(const Entry& entry);

@@ -148,14 +148,17 @@ const Keys& keys::row() {
   static const Keys keys = {
       text("name", "Names the row in the results; row1, row2 and so on if absent."),
       number("pitch", length, any_length, "From one blade to the next along y, in a linear cascade."),
-      whole("blade_count", from(2, 1e6), "Blades round an annulus."),
+      whole("blade_count", from(2, 1e6), "Blades round an annulus, not counting splitters."),
       compound("profile", "profile", "A file of x, y; a section to generate; or none for an empty passage."),
       compound("sections", "sections", "A 3D blade, hub first: a file, or a list of sections to generate."),
       by_default("cusp",
                  word("trailing_edge", {"cusp", "as_given"}, "Whether a blunt trailing edge gets a wedge.")),
       number("rpm", rotation, from(-1e7, 1e7), "In an annulus; positive turns towards +theta."),
       number("blade_speed", speed, from(-1e4, 1e4), "In a linear cascade; positive moves towards +y."),
-      number("tip_gap", length, from(0, 1e6), "Between the blade's tip and the casing."),
+      compound("splitters", "splitters", "Shorter blades between the main ones: a list."),
+      compound("tip_gap", "gap", "Between the blade's tip and the casing: a length, or [leading, trailing]."),
+      compound("hub_gap", "gap", "The same between the blade and the hub."),
+      number("restagger", angle, within(90), "Turns each section about its centroid, towards +y or +theta."),
       number("lean", angle, within(90), "Tilts the stacking line towards +y or +theta."),
       number("sweep", angle, within(90), "Tilts the stacking line towards +x."),
       number("axial_offset", length, from(-1e6, 1e6), "Moves the row along x."),
@@ -165,6 +168,36 @@ const Keys& keys::row() {
       compound("transition", "transition", "Fixes where the boundary layer on either side turns turbulent."),
       nodes(),
       compound("measured", "measured", "Files of surface readings, to draw over the computed ones.")};
+  return keys;
+}
+
+const Keys& keys::splitter() {
+  static const Keys keys = {
+      compound("sections", "sections", "The splitter's own sections, placed as given."),
+      number("start", fraction, from(0, 0.9),
+             "Or else the main blade, cut back by this part of its meridional chord."),
+      number("position", fraction, {0, 1, true, true},
+             "With start: the part of the pitch from the main blade towards +y or +theta; evenly spaced if "
+             "absent.")};
+  return keys;
+}
+
+const Keys& keys::camber_design() {
+  static const Keys keys = {
+      number("span", fraction, from(0, 1),
+             "The fraction of the span, from the hub; not needed for one alone."),
+      number("leading_x", length, from(-1e6, 1e6), "The x of the leading edge."),
+      number("leading_r", length, any_length, "Its radius, in place of leading_x."),
+      number("trailing_x", length, from(-1e6, 1e6), "The x of the trailing edge."),
+      number("trailing_r", length, any_length, "Its radius, in place of trailing_x."),
+      required(compound("angles", "distribution",
+                        "Metal angles, evenly spread along the meridional chord, from the meridional "
+                        "direction towards +theta.")),
+      required(compound("thickness", "distribution",
+                        "Square to the camber line: one, or a list spread likewise.")),
+      number("leading_theta", angle, from(-360, 360), "Places the section by its leading edge."),
+      number("trailing_theta", angle, from(-360, 360),
+             "Places it by its trailing edge; 0 if both are absent.")};
   return keys;
 }
 
@@ -317,23 +350,26 @@ const Keys& keys::isosurface() {
 
 std::vector<std::string> homes_of(std::string_view key) {
   using namespace keys;
-  const std::vector<std::pair<const char*, const Keys*>> maps = {{"the top level", &top()},
-                                                                 {"gas", &gas()},
-                                                                 {"passage", &passage()},
-                                                                 {"rows.N", &row()},
-                                                                 {"rows.N.profile with a file", &outline()},
-                                                                 {"rows.N.profile with no file", &design()},
-                                                                 {"rows.N.measured", &measured()},
-                                                                 {"rows.N.hub or casing", &endwall()},
-                                                                 {"rows.N.transition", &transition()},
-                                                                 {"inlet", &inlet()},
-                                                                 {"inlet.profile", &inlet_profile()},
-                                                                 {"outlet", &outlet()},
-                                                                 {"mesh", &mesh()},
-                                                                 {"solver", &solver()},
-                                                                 {"output", &output()},
-                                                                 {"output.isosurfaces.N", &isosurface()},
-                                                                 {"output.traverses.N", &traverse()}};
+  const std::vector<std::pair<const char*, const Keys*>> maps = {
+      {"the top level", &top()},
+      {"gas", &gas()},
+      {"passage", &passage()},
+      {"rows.N", &row()},
+      {"rows.N.profile with a file", &outline()},
+      {"rows.N.profile with no file", &design()},
+      {"rows.N.splitters.N", &splitter()},
+      {"rows.N.sections.N with angles", &camber_design()},
+      {"rows.N.measured", &measured()},
+      {"rows.N.hub or casing", &endwall()},
+      {"rows.N.transition", &transition()},
+      {"inlet", &inlet()},
+      {"inlet.profile", &inlet_profile()},
+      {"outlet", &outlet()},
+      {"mesh", &mesh()},
+      {"solver", &solver()},
+      {"output", &output()},
+      {"output.isosurfaces.N", &isosurface()},
+      {"output.traverses.N", &traverse()}};
   std::vector<std::string> homes;
   for (const auto& [path, map] : maps) {
     if (std::any_of(map->begin(), map->end(), [&](const Key& k) { return k.name == key; }))
@@ -354,6 +390,10 @@ const std::vector<std::vector<std::string>>& rival_keys() {
       {"max_thickness", "throat"},
       {"profile", "sections"},
       {"x", "r"},
+      {"leading_x", "leading_r"},
+      {"trailing_x", "trailing_r"},
+      {"leading_theta", "trailing_theta"},
+      {"sections", "start"},
       {"file", "table", "points"}};
   return sets;
 }

@@ -42,6 +42,8 @@ const Keys& gas();
 const Keys& passage();
 const Keys& annulus_line();
 const Keys& row();
+const Keys& splitter();
+const Keys& camber_design();
 const Keys& endwall();
 const Keys& transition();
 const Keys& outline();

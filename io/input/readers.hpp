@@ -21,11 +21,14 @@ struct ProfileTable {
 /// `polygon` allows the long sides that in a curved outline would mean a stray point or a missing part.
 ProfileTable parse_profile(const TableSource& source, bool polygon);
 
-/// One Cartesian loop for each section, hub first.
-std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool annular);
+/// One Cartesian loop for each section, hub first. In a `bent` passage they are left in the file's order.
+std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool annular, bool bent = false);
 
-/// A hub or casing line as x, r with x rising.
-std::vector<Vec2> parse_annulus_line(const TableSource& source);
+/// A hub or casing line as x, r. One whose x falls all the way is `turned_round`.
+std::vector<Vec2> parse_annulus_line(const TableSource& source, bool* turned_round = nullptr);
+
+/// Whether a point repeats the end of such a line, or goes back along it.
+bool doubles_back(const std::vector<Vec2>& line, Vec2 next);
 
 /// Ratios refer to the totals in `inlet`. With `extend`, a table that stops short of a wall holds its end
 /// value up to it. Columns that were left unread are added to `warnings`.

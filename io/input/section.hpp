@@ -21,6 +21,7 @@ struct Reading {
   std::size_t table_bytes = 0;
   bool lenient = false;  ///< as in TableSource
   bool annular = false;  ///< as the case means to be, even if its hub and casing could not be read
+  std::set<std::string> turned_round;  ///< the keys of annulus lines whose files have x falling
 
   void fail(const std::string& key, const std::string& message);
   void warn(const std::string& key, const std::string& message);

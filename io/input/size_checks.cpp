@@ -61,6 +61,15 @@ Walls check_passage(Reading& reading) {
   if (passage.span) return {{0, *passage.span}, {*passage.span, *passage.span}};
   if (passage.hub.empty() || passage.casing.empty()) return {};
   Walls walls;
+  if (passage.bent) {  // whether its walls cross is found when it is meshed
+    for (const auto* line : {&passage.hub, &passage.casing}) {
+      for (const Vec2 point : *line) walls.position.add(point.y);
+    }
+    if (walls.position.high > 10)
+      reading.warn("passage.casing",
+                   fmt::format("the radius reaches {:g} m. {}", walls.position.high, advice));
+    return walls;
+  }
   for (const auto* line : {&passage.hub, &passage.casing}) {
     const auto& other = line == &passage.hub ? passage.casing : passage.hub;
     for (const Vec2 point : *line) {
@@ -143,13 +152,18 @@ void check_row(Reading& reading, const std::string& path, const RowInput& row, c
       check_design(reading, fmt::format("{}.sections.{}", path, n), stack->designs[n]);
     }
   }
-  if (!walls.height.empty() && row.tip_gap >= walls.height.high / 2) {
-    reading.fail(path + ".tip_gap", fmt::format("{:g} m is over half the span, {:g} m. {}", row.tip_gap,
-                                                walls.height.high, advice));
+  for (const auto& [key, gap] : {std::pair{".tip_gap", row.tip_gap}, {".hub_gap", row.hub_gap}}) {
+    const double widest = std::max(gap.leading, gap.trailing);
+    if (walls.height.empty() || widest < walls.height.high / 2) continue;
+    reading.fail(path + key,
+                 fmt::format("{:g} m is over half the span, {:g} m. {}", widest, walls.height.high, advice));
   }
+  if (!row.splitters.empty() && reading.result.solver.scheme == Scheme::classic)
+    reading.fail("solver.scheme", "classic is the paper's method, which has no splitters. Remove the key.");
   const auto* loops = std::get_if<StackedLoops>(&row.blade);
   if (loops != nullptr && !check_loops(reading, path + ".sections", *loops, walls)) return;
 
+  if (loops != nullptr && reading.result.passage.bent) return;
   const double chord = axial_chord(row.blade);
   const std::string blade_key =
       path + (reading.result.places.contains(path + ".sections") ? ".sections" : ".profile");

@@ -22,6 +22,8 @@ struct Cut {
   double pitch = 0;
   double blade_speed = 0;
   double span = 0;
+  double inlet_radius = 0;
+  double exit_radius = 0;
 };
 
 Cut cut_at(const BlockPlan& plan, double wanted_span) {
@@ -32,13 +34,17 @@ Cut cut_at(const BlockPlan& plan, double wanted_span) {
   const auto span = [&](int k) { return height > 0 ? (plan.line(middle, k).height - bottom) / height : 0.5; };
   int k = 0;
   while (k + 1 < frame.shape.nk && span(k) + span(k + 1) < 2 * wanted_span) ++k;
-  return {frame.sections[k], frame.pitch * plan.path.arm(plan.line(middle, k).height),
-          frame.speed * plan.path.arm(plan.line(frame.blade.leading, k).height), span(k)};
+  return {frame.sections[k],
+          frame.pitch * plan.arm(plan.line(middle, k)),
+          frame.speed * plan.arm(plan.line(frame.blade.leading, k)),
+          span(k),
+          plan.arm(plan.line(frame.blade.leading, k)),
+          plan.arm(plan.line(frame.blade.trailing, k))};
 }
 
 /// Only the first row's inflow is known before solving, and a rotor's not without the axial speed.
 template <class Add>
-void add_inflow(const InletInput& inlet, bool moving, const Add& add) {
+void add_inflow(const InletInput& inlet, bool moving, bool bent, const Add& add) {
   Polyline angles;
   for (std::size_t n = 0; n < inlet.profile.flow_angle.size(); ++n) {
     angles.push_back({inlet.profile.span[n], inlet.profile.flow_angle[n]});
@@ -52,12 +58,13 @@ void add_inflow(const InletInput& inlet, bool moving, const Add& add) {
     });
     return;
   }
-  add("axial speed for no incidence", "m/s", 1, [&](const Cut& cut) {
-    const double swirl_slope = inlet.tangential_velocity ? 0 : std::tan(ordinate(angles, cut.span));
-    const double speed = (inlet.tangential_velocity.value_or(0) - cut.blade_speed) /
-                         (std::tan(cut.facts.inlet_metal_angle) - swirl_slope);
-    return speed > 0 ? speed : no_figure;
-  });
+  add(bent ? "meridional speed for no incidence" : "axial speed for no incidence", "m/s", 1,
+      [&](const Cut& cut) {
+        const double swirl_slope = inlet.tangential_velocity ? 0 : std::tan(ordinate(angles, cut.span));
+        const double speed = (inlet.tangential_velocity.value_or(0) - cut.blade_speed) /
+                             (std::tan(cut.facts.inlet_metal_angle) - swirl_slope);
+        return speed > 0 ? speed : no_figure;
+      });
 }
 
 void say_blade(const Case& setup, std::size_t row, const BlockPlan& plan) {
@@ -76,19 +83,26 @@ void say_blade(const Case& setup, std::size_t row, const BlockPlan& plan) {
     for (const Cut& cut : cuts) table.back().push_back(fixed(figure(cut), decimals));
   };
   add("chord", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.chord; });
-  add("axial chord", "mm", 3,
+  add(plan.frame.bent() ? "meridional chord" : "axial chord", "mm", 3,
       [](const Cut& cut) { return 1e3 * (cut.facts.trailing_x - cut.facts.leading_x); });
   add("pitch", "mm", 3, [](const Cut& cut) { return 1e3 * cut.pitch; });
   add("throat", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.throat; });
-  add("acos(throat / pitch)", "deg", 2,
-      [](const Cut& cut) { return std::acos(cut.facts.throat / cut.pitch) / degree; });
+  if (plan.frame.bent()) {
+    add("inlet radius", "mm", 3, [](const Cut& cut) { return 1e3 * cut.inlet_radius; });
+    add("exit radius", "mm", 3, [](const Cut& cut) { return 1e3 * cut.exit_radius; });
+  } else {
+    add("acos(throat / pitch)", "deg", 2,
+        [](const Cut& cut) { return std::acos(cut.facts.throat / cut.pitch) / degree; });
+  }
   add("inlet metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.inlet_metal_angle / degree; });
   add("exit metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.exit_metal_angle / degree; });
   add("turning", "deg", 2, [](const Cut& cut) {
     return std::abs(cut.facts.exit_metal_angle - cut.facts.inlet_metal_angle) / degree;
   });
   if (plan.frame.speed != 0) add("blade speed", "m/s", 1, [](const Cut& cut) { return cut.blade_speed; });
-  if (row == 0) add_inflow(setup.inlet, plan.frame.speed != 0, add);
+  if (plan.frame.speed != 0 && plan.frame.bent())
+    add("exit blade speed", "m/s", 1, [&](const Cut& cut) { return plan.frame.speed * cut.exit_radius; });
+  if (row == 0) add_inflow(setup.inlet, plan.frame.speed != 0, plan.frame.bent(), add);
   say();
   say_table(table, 2);
 }
@@ -110,15 +124,23 @@ void say_quality(const std::string& name, const BlockPlan& plan) {
             2);
   const Block& frame = plan.frame;
   const int along = frame.blade.trailing - frame.blade.leading;
+  const PitchLine& first = plan.line(0, 0);
+  const PitchLine& last = plan.line(frame.shape.ni - 1, 0);
   say(fmt::format(
-      "  The mesh runs from x = {:.5g} to {:.5g} m{}.", plan.line(0, 0).x, plan.line(frame.shape.ni - 1, 0).x,
+      "  The mesh runs from {}{}.",
+      frame.bent()
+          ? fmt::format("{} to {} on the hub", plan.path.where(first.x, 0), plan.path.where(last.x, 0))
+          : fmt::format("x = {:.5g} to {:.5g} m", first.x, last.x),
       along > 0 ? fmt::format(", with the blade from i = {} to {}", frame.blade.leading, frame.blade.trailing)
                 : ""));
+  for (const auto& [j, blade] : frame.splitters)
+    say(fmt::format("  A splitter lies between j = {} and {}, from i = {} to {}.", j, j + 1, blade.leading,
+                    blade.trailing));
 }
 
 /// The mean height of the first cells over the middle of both sides of the blade, at mid-span.
 double blade_cell(const BlockPlan& plan) {
-  const auto [leading, trailing, tip] = plan.frame.blade;
+  const auto [leading, trailing, tip, root] = plan.frame.blade;
   const int last = plan.frame.shape.nj - 1;
   const int k = std::min(plan.frame.shape.nk / 2, tip / 2 + plan.frame.shape.nk / 8);
   double area = 0;

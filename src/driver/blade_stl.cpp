@@ -29,12 +29,18 @@ std::vector<BladeStl> blade_stls(const Case& setup, std::optional<double> tolera
                       "give at least {:.2g} m",
                       within, 1.1 * finest));
     }
-    const TriangleMesh mesh = tessellate_blade(stack, path, setup.rows[row].tip_gap, within);
-    const std::string name = plan.rows.size() == 1 ? "blade.stl" : fmt::format("blade-{}.stl", row + 1);
-    files.push_back(
-        {name, stl_bytes(mesh, fmt::format("bladerow blade, format 1, metres, tolerance {:.3g}", within)),
-         fmt::format("{}: {} triangles, within {:.3g} mm of the blade's surface", name, mesh.triangles.size(),
-                     1e3 * within)});
+    const std::vector<BladeStack>& splitters = plan.rows[row].given_splitters;
+    for (std::size_t n = 0; n <= splitters.size(); ++n) {
+      const TriangleMesh mesh = tessellate_blade(n == 0 ? stack : splitters[n - 1], path,
+                                                 setup.rows[row].tip_gap, setup.rows[row].hub_gap, within);
+      const std::string name =
+          fmt::format("blade{}{}.stl", plan.rows.size() == 1 ? "" : fmt::format("-{}", row + 1),
+                      n == 0 ? "" : fmt::format("-splitter-{}", n));
+      files.push_back(
+          {name, stl_bytes(mesh, fmt::format("bladerow blade, format 1, metres, tolerance {:.3g}", within)),
+           fmt::format("{}: {} triangles, within {:.3g} mm of the blade's surface", name,
+                       mesh.triangles.size(), 1e3 * within)});
+    }
   }
   return files;
 }

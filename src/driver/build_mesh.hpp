@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "io/case.hpp"
-#include "mesh/blade_stack.hpp"
 #include "mesh/block_plan.hpp"
+#include "mesh/row_layout.hpp"
 
 namespace bladerow {
 
@@ -13,12 +13,6 @@ struct BuiltMesh {
   Mesh mesh;
   std::vector<std::string> notes;     ///< what was done to the blades: the fit's deviation, any cusp
   std::vector<std::string> warnings;  ///< what may spoil the answer
-};
-
-/// A row's blade. With no sections the passage is empty.
-struct RowGeometry {
-  BladeStack given;
-  BladeStack meshed;  ///< with any cusp
 };
 
 /// A mesh before its points are made. It is light, so every MPI rank can hold it and fill only its own slab,

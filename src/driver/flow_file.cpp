@@ -77,7 +77,7 @@ void write_flow_file(const std::filesystem::path& file, const FlowFields& fields
     const Block& block = outline[row];
     for (const StoredField& held : stored_fields(fields, row, set)) {
       for (const NodePick& piece :
-           pieces(block.shape, block.annular || block.two_dimensional() ? 1 : 2, sharing)) {
+           pieces(block.shape, block.left_handed() || block.two_dimensional() ? 1 : 2, sharing)) {
         StoredField field = held;
         for (std::size_t n = 0; !sharing.alone() && n < held.parts.size(); ++n) {
           field.parts[n] = [values = sharing.gather(row, piece, held.parts[n])](std::size_t node) {

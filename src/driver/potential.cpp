@@ -27,7 +27,9 @@ void require_one_cascade(const Case& setup) {
   if (setup.rows.size() != 1) refuse("rows", "a single row");
   if (setup.passage.avdr != 1) refuse("passage.avdr", "a stream tube of constant thickness");
   if (!setup.outlet.profile.empty()) refuse("outlet.profile", "one exit pressure");
+  if (setup.passage.bent) refuse("passage.hub", "an axial passage");
   const RowInput& row = setup.rows.front();
+  if (!row.splitters.empty()) refuse("rows.0.splitters", "a row with no splitters");
   if (std::holds_alternative<std::monostate>(row.blade)) refuse("rows.0.profile", "a blade");
   if (row.speed != 0) {
     refuse(setup.passage.annular() ? "rows.0.rpm" : "rows.0.blade_speed",

@@ -125,6 +125,7 @@ void Start::fit(const Mesh& outline, const std::vector<NodePick>& picks, const C
     const int begin = sharing.slab(whole, sharing.rank).begin;
     firsts.push_back(picks[row].place(0, begin));
     const bool same = old.shape == whole.shape && old.blade == whole.blade && old.annular == whole.annular &&
+                      old.splitters == whole.splitters &&
                       same_points(start.mesh[row], firsts[row], slabs[row]);
     if (sharing.largest(same ? 0 : 1) == 0) continue;
     moved.try_emplace(row, start.mesh[row], picks[row].place(0, mid_chord(old)), rows[row], begin,

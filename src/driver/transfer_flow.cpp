@@ -30,7 +30,7 @@ std::vector<double> axial_places(const Block& block, bool by_blade) {
   const int last = block.shape.ni - 1;
   const std::vector<int> ends =
       by_blade ? std::vector{0, block.blade.leading, block.blade.trailing, last} : std::vector{0, last};
-  const auto x = [&](int i) { return block.at(i, 0, block.shape.nk / 2).x; };
+  const auto x = [&](int i) { return block.along(i, block.shape.nk / 2); };
   std::vector<double> places(block.shape.ni);
   for (std::size_t part = 0; part + 1 < ends.size(); ++part) {
     const int first = ends[part];
@@ -48,12 +48,18 @@ std::vector<Bracket> axial_brackets(const Block& from, const RowMesh& whole) {
   return brackets(axial_places(from, bladed), axial_places(to, bladed));
 }
 
-std::vector<double> pitchwise_places(const Block& block, int i) {
+/// Rises from 0 to 1 across the passage or, `by_channel`, by one across each channel and each splitter.
+std::vector<double> pitchwise_places(const Block& block, int i, bool by_channel) {
   const auto point = [&](int j) { return block.at(i, j, block.shape.nk / 2); };
   std::vector<double> places(block.shape.nj);
-  for (int j = 1; j < block.shape.nj; ++j) places[j] = places[j - 1] + norm(point(j) - point(j - 1));
-  const double length = places.back();
-  for (double& place : places) place /= length;
+  for (int n = 0; n < (by_channel ? block.channels() : 1); ++n) {
+    const Channel part = by_channel ? block.channel(n) : Channel{0, block.shape.nj - 1};
+    for (int j = part.first + 1; j <= part.last; ++j)
+      places[j] = places[j - 1] + norm(point(j) - point(j - 1));
+    const double length = places[part.last];
+    // With a step between channels, each side of a splitter maps to the same side.
+    for (int j = part.first; j <= part.last; ++j) places[j] = 2 * n + places[j] / length;
+  }
   return places;
 }
 
@@ -73,20 +79,30 @@ Interpolation::Interpolation(const Block& from, int middle, const RowMesh& whole
     : from_(from), to_(to) {
   const int i = mid_chord(whole.frame);
   const Block plane = picked_block(whole, NodePick::all(whole.frame.shape).with(0, i, i + 1));
-  along_ = {axial_brackets(from, whole), brackets(pitchwise_places(from, middle), pitchwise_places(plane, 0)),
+  const bool alike = from.channels() == plane.channels();
+  along_ = {axial_brackets(from, whole),
+            brackets(pitchwise_places(from, middle, alike), pitchwise_places(plane, 0, alike)),
             brackets(span_fractions(from, middle), span_fractions(plane, 0))};
   along_[0].erase(along_[0].begin(), along_[0].begin() + first);
 }
 
 std::vector<double> Interpolation::operator()(const std::vector<double>& values) const {
   // A periodic point is one point, so both its nodes take the mean of the old mesh's two sides.
-  const Bracket both_sides{{0, from_.shape.nj - 1}, {0.5, 0.5}};
+  const std::vector<BladeSide> sides = to_.sides();
+  const auto across = [&](int i, int j, int k) {
+    const auto heavier = [&](int of) { return along_[1][of].line[along_[1][of].weight[0] >= 0.5 ? 0 : 1]; };
+    for (std::size_t n = 0; n < sides.size(); n += 2) {
+      if ((j == sides[n].j || j == sides[n + 1].j) && sides[n].blade.twin(i, k))
+        return Bracket{{heavier(sides[n].j), heavier(sides[n + 1].j)}, {0.5, 0.5}};
+    }
+    return along_[1][j];
+  };
   std::vector<double> moved(to_.shape.nodes());
 #pragma omp parallel for
   for (std::size_t node = 0; node < moved.size(); ++node) {
     const auto [i, j, k] = to_.shape.indices(node);
     const Bracket& x = along_[0][i];
-    const Bracket& y = (j == 0 || j == to_.shape.nj - 1) && to_.blade.twin(i, k) ? both_sides : along_[1][j];
+    const Bracket y = across(i, j, k);
     const Bracket& z = along_[2][k];
     for (int corner = 0; corner < 8; ++corner) {
       const int a = corner % 2;

@@ -46,8 +46,9 @@ std::vector<NodePick> end_planes(const Solution& outline, const std::vector<RowM
       outline.setup, outline.mesh, [&](std::size_t row, int i, int k) { return rows[row].point(i, 0, k); });
   std::vector<NodePick> picks;
   for (const RowMesh& row : rows) {
-    const auto [ahead, behind] = edge_planes(row.frame, [&](int i, int k) { return row.point(i, 0, k).x; });
-    std::set planes = {0, ahead, behind, row.frame.shape.ni - 1};
+    const auto [ahead, behind] = edge_planes(row.frame, [&](int i, int k) { return row.along(i, k); });
+    std::set planes = {0, ahead, behind, row.frame.bent() ? row.frame.blade.trailing : 0,
+                       row.frame.shape.ni - 1};
     for (const TraversePlace& place : traverses) {
       if (place.row != picks.size()) continue;
       for (const auto& crossing : place.crossings) planes.insert({crossing.i, crossing.i + 1});
@@ -61,7 +62,7 @@ std::vector<NodePick> end_planes(const Solution& outline, const std::vector<RowM
 /// What Skin::walls needs.
 std::vector<NodePick> pitchwise_faces(const Mesh& outline) {
   std::vector<NodePick> picks = NodePick::of_each(outline, NodePick::all);
-  for (NodePick& pick : picks) pick.along[1] = {0, pick.along[1].back()};
+  for (std::size_t row = 0; row < picks.size(); ++row) picks[row] = picks[row].sides(outline[row].splitters);
   return picks;
 }
 
@@ -98,6 +99,11 @@ void write_tables(StagedFiles& staged, const Skin& skin) {
   if (!last.two_dimensional()) {
     write_file(staged.add(result_file::span),
                {span_csv(span_profile(solution, solution.mesh.size() - 1, last.shape.ni - 1))});
+  }
+  for (std::size_t row = 0; row < solution.mesh.size() && solution.mesh.size() > 1 && !last.two_dimensional();
+       ++row) {
+    write_file(staged.add(result_file::row_span(row)),
+               {span_csv(span_profile(solution, row, solution.mesh[row].shape.ni - 1))});
   }
   write_file(staged.add(result_file::history), {history_csv(solution.record.history)});
 }

@@ -137,12 +137,16 @@ PlaneAverage average_samples(const Solution& solution, const Block& block, const
     average.rotary_temperature += shares[n] * rotary_temperature;
     average.rotary_pressure += shares[n] * sample.state.isentropic_pressure(rotary_temperature);
     average.entropy += shares[n] * entropy_rise(solution.setup.inlet, sample.state);
-    average.axial_velocity += shares[n] * sample.state.velocity.x;
+    average.axial_velocity +=
+        shares[n] * (block.bent() ? dot(sample.state.velocity, sample.area) / norm(sample.area)
+                                  : sample.state.velocity.x);
     average.frame_speed += shares[n] * sample.frame_speed;
+    average.mean_through_velocity += dot(sample.state.velocity, sample.area);
     area += norm(sample.area);
     if (sample.mass() < 0) figures.reverse_flow_area += norm(sample.area);
   }
   figures.reverse_flow_area /= area;
+  average.mean_through_velocity /= area;
   return average;
 }
 

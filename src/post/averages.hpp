@@ -35,9 +35,11 @@ struct PlaneAverage {
   // constant along a loss-free streamline in any row.
   double rotary_pressure = 0;
   double rotary_temperature = 0;
-  double entropy = 0;  ///< as the field of that name
-  double axial_velocity = 0;
+  double entropy = 0;         ///< as the field of that name
+  double axial_velocity = 0;  ///< meridional in a bent passage
   double frame_speed = 0;
+
+  double mean_through_velocity = 0;  ///< by area
 };
 
 /// Entropy above that of the case's free stream, in J/(kg K).

@@ -23,7 +23,7 @@ double radius(const Vec3& point) { return std::hypot(point.y, point.z); }
 /// upper.
 double blade_y(const Block& block, int i, int j, int k) {
   const Vec3& point = block.at(i, j, k);
-  const double back = j == 0 ? 0 : block.pitch;
+  const double back = j == block.shape.nj - 1 ? block.pitch : 0;
   if (!block.annular) return point.y - back;
   const Vec3& edge = block.at(block.blade.leading, 0, 0);
   const double near = std::atan2(edge.z, edge.y);
@@ -32,24 +32,27 @@ double blade_y(const Block& block, int i, int j, int k) {
 }
 
 SurfaceDistribution distribution(const Solution& solution, std::size_t row, const RowReference& reference,
-                                 double span) {
+                                 double span, int splitter = 0) {
   const Block& block = solution.mesh[row];
-  SurfaceDistribution surface{solution.setup.rows[row].name, span};
+  SurfaceDistribution surface{solution.setup.rows[row].name, span, {}, {}, splitter};
   if (!has_blade(block)) return surface;
   const SpanStation station(block, mid_chord(block), span);
   const double leading_x = section_fact(block, station, &SectionFacts::leading_x);
   const double axial_chord = section_fact(block, station, &SectionFacts::trailing_x) - leading_x;
-  for (const int j : {0, block.shape.nj - 1}) {
-    for (int i = block.blade.leading; i <= block.blade.trailing; ++i) {
+  for (const int number : {2 * splitter, 2 * splitter + 1}) {
+    const BladeSide side = block.sides()[number];
+    const int j = side.j;
+    for (int i = side.blade.leading; i <= side.blade.trailing; ++i) {
       const auto node = [&](int k) { return block.shape.index(i, j, k); };
       SurfacePoint point;
       point.x = station([&](int k) { return block.at(i, j, k).x; });
-      point.x_over_cx = (point.x - leading_x) / axial_chord;
+      point.along = station([&](int k) { return block.along(i, k); });
+      point.x_over_cx = (point.along - leading_x) / axial_chord;
       point.y = station([&](int k) { return blade_y(block, i, j, k); });
       point.pressure = station([&](int k) { return node_state(solution, row, node(k)).pressure; });
       point.isentropic_mach = station([&](int k) { return reference.isentropic_mach(node(k)); });
       point.pressure_coefficient = station([&](int k) { return reference.pressure_coefficient(node(k)); });
-      (j == 0 ? surface.upper : surface.lower).push_back(point);
+      (side.upper ? surface.upper : surface.lower).push_back(point);
     }
   }
   return surface;
@@ -59,12 +62,13 @@ SurfaceDistribution distribution(const Solution& solution, std::size_t row, cons
 void add_forces(const Solution& solution, std::size_t row, RowFigures& figures) {
   const Block& block = solution.mesh[row];
   const int layers = block.two_dimensional() ? 1 : 2;
+  const std::vector<BladeSide> sides = block.sides();
   Vec3 force;
   double torque = 0;
   for (int k = 0; k + layers <= block.shape.nk; ++k) {
     for (int i = block.blade.leading; i < block.blade.trailing; ++i) {
-      if (layers == 2 && !block.blade.wall_face(i, k)) continue;
-      for (const int j : {0, block.shape.nj - 1}) {
+      for (const auto& [j, upper, blade] : sides) {
+        if (!blade.wall_face(i, k)) continue;
         double pressure = 0;
         Vec3 centre;
         for (int corner = 0; corner < 2 * layers; ++corner) {
@@ -73,7 +77,7 @@ void add_forces(const Solution& solution, std::size_t row, RowFigures& figures) 
           centre = centre + (0.5 / layers) * block.points[node];
         }
         const Vec3 into_blade =
-            (j == 0 ? -1.0 : 1.0) * local_components(block, centre, face_area(block, Axis::j, i, j, k));
+            (upper ? -1.0 : 1.0) * local_components(block, centre, face_area(block, Axis::j, i, j, k));
         // A uniform pressure gives no pitchwise force, so leaving it out removes only the error of the
         // facets.
         const double pitchwise = (pressure - figures.inlet.static_pressure) * into_blade.y;
@@ -95,13 +99,10 @@ double span_integral(const Block& block, const Length& length) {
     const SectionFacts& section = block.sections[0];
     return length(section) * block.tube.depth((section.leading_x + section.trailing_x) / 2);
   }
-  const auto height = [&](int k) {
-    const Vec3& point = block.at(mid_chord(block), 0, k);
-    return block.annular ? radius(point) : point.z;
-  };
+  const std::vector<double> height = span_heights(block, mid_chord(block));
   double sum = 0;
   for (int k = 1; k < block.shape.nk; ++k) {
-    sum += (length(block.sections[k - 1]) + length(block.sections[k])) / 2 * (height(k) - height(k - 1));
+    sum += (length(block.sections[k - 1]) + length(block.sections[k])) / 2 * (height[k] - height[k - 1]);
   }
   return sum;
 }
@@ -144,17 +145,19 @@ double edge_flow_angle(const Solution& solution, std::size_t row, int i) {
 
 void add_velocity_triangles(const Skin& skin, std::size_t row, RowFigures& figures) {
   const Block& block = skin.walls.mesh[row];
-  const MeanState in = mid_span_state(skin.ends, row, 0);
-  const MeanState out = mid_span_state(skin.ends, row, skin.ends.mesh[row].shape.ni - 1);
+  const Block& ends = skin.ends.mesh[row];
+  const auto [ahead, behind] = edge_planes(ends, [&](int i, int k) { return ends.along(i, k); });
+  const MeanState in = mid_span_state(skin.ends, row, block.bent() ? ahead : 0);
+  const MeanState out = mid_span_state(skin.ends, row, block.bent() ? behind : ends.shape.ni - 1);
   const SpanStation middle(block, mid_chord(block), 0.5);
   const double inlet_metal = section_fact(block, middle, &SectionFacts::inlet_metal_angle) / degree;
   const double exit_metal = section_fact(block, middle, &SectionFacts::exit_metal_angle) / degree;
-  const double sense = exit_metal > inlet_metal ? -1 : 1;
-  const Block& ends = skin.ends.mesh[row];
-  const auto [ahead, behind] = edge_planes(ends, [&](int i, int k) { return ends.at(i, 0, k).x; });
+  // Where the radius changes, a blade is loaded even if it does not turn the flow.
+  const double sense = (block.bent() ? figures.tangential_force < 0 : exit_metal > inlet_metal) ? -1 : 1;
   figures.incidence = sense * (edge_flow_angle(skin.ends, row, ahead) - inlet_metal);
   figures.deviation = sense * (edge_flow_angle(skin.ends, row, behind) - exit_metal);
   figures.de_haller_number = out.velocity / in.velocity;
+  if (block.bent()) return;
   const double swirl_change = std::abs(out.tangential_velocity - in.tangential_velocity);
   figures.diffusion_factor =
       1 - figures.de_haller_number + swirl_change * figures.pitch / (2 * figures.chord * in.velocity);
@@ -166,7 +169,7 @@ void add_surface_peak(const Skin& skin, std::size_t row, RowFigures& figures) {
   double lift = 0;
   for (std::size_t n = 1; n < surface.upper.size(); ++n) {
     lift += (surface.lower[n].pressure - surface.upper[n].pressure) *
-            (surface.upper[n].x - surface.upper[n - 1].x);
+            (surface.upper[n].along - surface.upper[n - 1].along);
   }
   figures.suction_side = lift >= 0 ? "upper" : "lower";
   SurfacePoint peak = surface.upper.front();
@@ -198,7 +201,7 @@ std::array<int, 2> edge_planes(const Block& block, const std::function<double(in
   if (block.sections.empty()) return {0, last};
   const int k = block.shape.nk / 2;
   const SectionFacts& section = block.sections[k];
-  const double clearance = 0.1 * (section.trailing_x - section.leading_x);
+  const double clearance = (block.bent() ? 0.01 : 0.1) * (section.trailing_x - section.leading_x);
   int ahead = std::min(block.blade.leading, last);
   while (ahead > 0 && x(ahead, k) > section.leading_x - clearance) --ahead;
   int behind = std::min(block.blade.trailing, last);
@@ -216,8 +219,9 @@ void add_blade_figures(const Skin& skin, std::size_t row, RowFigures& figures) {
   add_surface_peak(skin, row, figures);
 }
 
-SurfaceDistribution surface_distribution(const Solution& solution, std::size_t row, double span) {
-  return distribution(solution, row, RowReference(solution, row), span);
+SurfaceDistribution surface_distribution(const Solution& solution, std::size_t row, double span,
+                                         int splitter) {
+  return distribution(solution, row, RowReference(solution, row), span, splitter);
 }
 
 std::vector<SurfaceDistribution> row_surfaces(const Skin& skin, std::size_t row) {
@@ -231,8 +235,14 @@ std::vector<SurfaceDistribution> row_surfaces(const Skin& skin, std::size_t row)
 
 std::vector<SurfaceDistribution> surface_distributions(const Skin& skin) {
   std::vector<SurfaceDistribution> surfaces;
-  for (std::size_t row = 0; row < skin.walls.mesh.size(); ++row)
+  for (std::size_t row = 0; row < skin.walls.mesh.size(); ++row) {
     std::ranges::move(row_surfaces(skin, row), std::back_inserter(surfaces));
+    for (int splitter = 1; splitter < skin.walls.mesh[row].channels(); ++splitter) {
+      const RowReference reference(skin.walls, row, skin.ends);
+      for (const double span : surface_spans(skin.walls.mesh[row]))
+        surfaces.push_back(distribution(skin.walls, row, reference, span, splitter));
+    }
+  }
   return surfaces;
 }
 

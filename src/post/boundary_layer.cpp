@@ -92,6 +92,7 @@ std::optional<Probe> StreamSurface::probe(int i, int j, Vec2 offset) const {
   }
   int b = 0;
   while (b + 1 < last && line(b + 1) < wanted) ++b;
+  if (block_.splitters.after(b)) return std::nullopt;
   const double t = (wanted - line(b)) / (line(b + 1) - line(b));
   Probe gas;
   for (int corner = 0; corner < 4; ++corner) {
@@ -195,7 +196,7 @@ void measure_from_stagnation(const OnBothSides<double>& mach, OnBothSides<double
 OnBothSides<double> streamwise_shear(const Solution& solution, std::size_t row, const RowReference& reference,
                                      int k) {
   const Block& block = solution.mesh[row];
-  const auto [leading, trailing, tip] = block.blade;
+  const auto [leading, trailing, tip, root] = block.blade;
   OnBothSides<double> shear;
   OnBothSides<double> mach;
   for (int side = 0; side < 2; ++side) {

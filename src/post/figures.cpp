@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/post/row_reference.hpp"
+#include "src/post/span_station.hpp"
 #include "src/post/traverse.hpp"
 #include "src/post/viscous_figures.hpp"
 
@@ -49,6 +50,33 @@ void add_work(const GasInput& gas, const RowEnds& ends, RowFigures& row) {
   row.loading_coefficient = std::abs(work) / (blade_speed * blade_speed);
 }
 
+double recovery(const MeanState& from, const MeanState& to) {
+  return (to.static_pressure - from.static_pressure) / (from.total_pressure - from.static_pressure);
+}
+
+/// A radial rotor's coefficients are on the speed of its outer edge. An impeller's swirl is that which its
+/// work shows, so it does not depend on where it is taken.
+void add_radial_work(const Skin& skin, std::size_t index, const RowEnds& ends, RowFigures& row) {
+  const Block& block = skin.walls.mesh[index];
+  const SpanStation middle(block, 0.5);
+  const auto radius = [&](int i) {
+    return middle([&](int k) { return meridional_point(block, block.at(i, 0, k)).y; });
+  };
+  const double inner = radius(block.blade.leading);
+  const double outer = radius(block.blade.trailing);
+  const double speed = block.speed * std::max(inner, outer);
+  const double work = NodeState{skin.ends.setup.gas}.specific_heat() *
+                      (row.outlet.total_temperature - row.inlet.total_temperature);
+  row.flow_coefficient = ends.inlet.axial_velocity / std::abs(speed);
+  row.loading_coefficient = std::abs(work) / (speed * speed);
+  if (outer < 1.2 * inner) return;
+  const PlaneAverage edge = average_plane(skin.ends, index, skin.ends.mesh[index].blade.trailing);
+  const double swirl = (ends.inlet.fluxes.moment / ends.inlet.fluxes.mass + work / block.speed) / outer;
+  const double metal = middle([&](int k) { return block.sections[k].exit_metal_angle; });
+  row.slip_factor = (swirl - edge.mean_through_velocity * std::tan(metal)) / speed;
+  row.vaneless_recovery = recovery(edge.figures, row.outlet);
+}
+
 RowFigures row_figures(const Skin& skin, std::size_t index, const RowEnds& ends) {
   const Solution& solution = skin.ends;
   RowFigures row{solution.setup.rows[index].name, solution.mesh[index].speed != 0, ends.inlet.figures,
@@ -59,7 +87,10 @@ RowFigures row_figures(const Skin& skin, std::size_t index, const RowEnds& ends)
   row.static_pressure_ratio = row.outlet.static_pressure / row.inlet.static_pressure;
   row.turning = row.outlet.relative.flow_angle - row.inlet.relative.flow_angle;
   if (row.moving) add_work(solution.setup.gas, ends, row);
+  if (!row.moving && row.pressure_rises()) row.pressure_recovery = recovery(row.inlet, row.outlet);
   add_blade_figures(skin, index, row);
+  if (row.moving && solution.mesh[index].bent() && !solution.mesh[index].sections.empty())
+    add_radial_work(skin, index, ends, row);
   if (!solution.extra.empty()) add_viscous_figures(skin, index, row);
   if (does_work(row)) {
     row.power_from_enthalpy = NodeState{solution.setup.gas}.specific_heat() *
@@ -102,6 +133,33 @@ void add_efficiencies(const GasInput& gas, Figures& figures) {
       efficiency(gas, figures.total_pressure_ratio, figures.total_temperature_ratio);
   figures.total_to_static_efficiency = efficiency(
       gas, figures.outlet.static_pressure / figures.inlet.total_pressure, figures.total_temperature_ratio);
+}
+
+/// A row at rest belongs with a turbine's rotor behind it, and else with the rotor before it.
+void add_stages(const Solution& solution, Figures& figures) {
+  const std::vector<RowFigures>& rows = figures.rows;
+  const auto next_rotor = [&](std::size_t n) {
+    while (n < rows.size() && !rows[n].moving) ++n;
+    return n;
+  };
+  for (std::size_t first = 0, rotor = next_rotor(0); rotor < rows.size();) {
+    const std::size_t next = next_rotor(rotor + 1);
+    const std::size_t end = next < rows.size() && rows[next].total_temperature_ratio < 1 ? rotor + 1 : next;
+    const PlaneFigures& in = rows[first].inlet;
+    const PlaneFigures& out = rows[end - 1].outlet;
+    StageFigures stage{
+        {}, out.total_pressure / in.total_pressure, out.total_temperature / in.total_temperature};
+    for (std::size_t n = first; n < end; ++n) stage.rows.push_back(rows[n].name);
+    stage.isentropic_efficiency =
+        efficiency(solution.setup.gas, stage.total_pressure_ratio, stage.total_temperature_ratio);
+    stage.total_to_static_efficiency = efficiency(solution.setup.gas, out.static_pressure / in.total_pressure,
+                                                  stage.total_temperature_ratio);
+    stage.power = overall_scale(solution.mesh, rotor) * rows[rotor].power;
+    stage.reaction = rows[rotor].reaction;
+    figures.stages.push_back(std::move(stage));
+    first = end;
+    rotor = next;
+  }
 }
 
 void add_back_pressure(const Solution& solution, Figures& figures) {
@@ -192,6 +250,7 @@ Figures compute_figures(const Skin& skin) {
   if (std::ranges::any_of(figures.rows, does_work)) add_power(solution, figures);
   if (any_row_moves(mesh)) {
     add_efficiencies(solution.setup.gas, figures);
+    add_stages(solution, figures);
   } else {
     set_losses(ends.front().inlet, ends.back().outlet, figures);
     figures.exit_isentropic_mach =

@@ -25,11 +25,12 @@ struct Load {
 Load blade_friction(const Solution& walls, std::size_t row) {
   const Block& block = walls.mesh[row];
   const int layers = block.two_dimensional() ? 1 : 2;
+  const std::vector<BladeSide> sides = block.sides();
   Load load;
   for (int k = 0; k + layers <= block.shape.nk; ++k) {
     for (int i = block.blade.leading; i < block.blade.trailing; ++i) {
-      if (layers == 2 && !block.blade.wall_face(i, k)) continue;
-      for (const int j : {0, block.shape.nj - 1}) {
+      for (const auto& [j, upper, blade] : sides) {
+        if (!blade.wall_face(i, k)) continue;
         const double share = norm(face_area(block, Axis::j, i, j, k)) / (2 * layers);
         for (int corner = 0; corner < 2 * layers; ++corner) {
           const std::size_t node = block.shape.index(i + corner % 2, j, k + corner / 2);
@@ -47,7 +48,8 @@ Load endwall_friction(const Solution& layers, std::size_t row, int i, int k) {
   const Block& block = layers.mesh[row];
   Load load;
   for (int j = 0; j < block.shape.nj; ++j) {
-    const std::size_t node = block.shape.index(i, std::clamp(j, 1, block.shape.nj - 2), k);
+    const Channel channel = block.channel(block.splitters.channel_of(j));
+    const std::size_t node = block.shape.index(i, std::clamp(j, channel.first + 1, channel.last - 1), k);
     load.add(block, node, norm(node_area(block, Axis::k, i, j, k)) * wall_stress(layers, row, node));
   }
   return load;

@@ -71,7 +71,7 @@ PolyData isosurface(const FlowFields& fields, std::size_t row, std::string_view 
     return (1 - share) * nodal(start) + share * nodal(end);
   };
   PolyData surface{std::vector<Vec3>(cut.edges.size()), std::move(cut.triangles)};
-  if (block.annular) {  // which is left-handed
+  if (block.left_handed()) {
     for (auto& triangle : surface.triangles) std::swap(triangle[1], triangle[2]);
   }
   for (std::size_t point = 0; point < cut.edges.size(); ++point) {

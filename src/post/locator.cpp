@@ -57,7 +57,9 @@ void Locator::find_meridional(Place& place) const {
   int& k = place.cell[2];
   i = std::min(i, last_i);
   k = std::min(k, last_k);
-  const auto right_of = [&](Vec2 from, Vec2 to) { return cross(to - from, target - from) < 0; };
+  const auto right_of = [&](Vec2 from, Vec2 to) {
+    return (block_.mirrored ? -1 : 1) * cross(to - from, target - from) < 0;
+  };
   for (int walked = 0; walked < 2 * (last_i + last_k + 2); ++walked) {
     if (i < last_i && right_of(meridional(i + 1, k), meridional(i + 1, k + 1))) {
       ++i;
@@ -132,6 +134,13 @@ void Locator::find_pitchwise(Place& place) const {
     end = line(++j + 1);
   }
   place.fraction[1] = (y - start) / (end - start);
+  if (!block_.splitters.after(j)) return;
+  if (place.zone == Place::Zone::flow && std::min(y - start, end - y) > 1e-9 * block_.pitch)
+    place.zone = Place::Zone::blade;
+  const bool lower = y - start < end - y;
+  j += lower ? -1 : 1;
+  place.fraction[1] = lower ? 1 : 0;
+  place.coordinates.y += (lower ? start : end) - y;
 }
 
 Place Locator::find(const Vec3& coordinates, const Place& from) const {

@@ -19,7 +19,10 @@ struct Station {
 double cells_between(const Block& block, const Place& from, const Place& to) {
   double most = 0;
   for (int axis = 0; axis < 3; ++axis) {
-    const double wrapped = axis == 1 ? (to.passage - from.passage) * (block.shape.nj - 1) : 0;
+    double wrapped = axis == 1 ? (to.passage - from.passage) * (block.shape.nj - 1) : 0;
+    if (axis == 1)
+      wrapped -= (to.passage - from.passage) * block.splitters.count +
+                 block.splitters.channel_of(to.cell[1]) - block.splitters.channel_of(from.cell[1]);
     most = std::max(
         most, std::abs(wrapped + to.cell[axis] - from.cell[axis] + to.fraction[axis] - from.fraction[axis]));
   }

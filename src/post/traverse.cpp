@@ -78,8 +78,17 @@ std::vector<TraversePlace> place_traverses(const Case& setup, const Mesh& mesh,
 
 Solution traverse_plane(const Solution& solution, const TraversePlace& place) {
   const Block& block = solution.mesh[place.row];
-  Block plane{
-      {1, block.shape.nj, block.shape.nk}, {}, {}, block.annular, block.pitch, block.speed, {}, block.tube};
+  Block plane{{1, block.shape.nj, block.shape.nk},
+              {},
+              {},
+              block.annular,
+              block.pitch,
+              block.speed,
+              {},
+              block.tube,
+              block.splitters,
+              {},
+              block.mirrored};
   BlockFlow flow;
   for (int k = 0; k < block.shape.nk; ++k) {
     const auto [i, share] = place.crossings[k];

@@ -23,7 +23,7 @@ std::vector<Stretch> stretches(const std::vector<SurfacePoint>& side, const Exce
   for (std::size_t n = 1; n < side.size() && side[n - 1].x_over_cx < 1; ++n) {
     const SurfacePoint& a = side[n - 1];
     const SurfacePoint& b = side[n];
-    const double length = std::hypot(b.x - a.x, b.y - a.y);
+    const double length = std::hypot(b.along - a.along, b.y - a.y);
     const double end = b.x_over_cx > 1 ? (1 - a.x_over_cx) / (b.x_over_cx - a.x_over_cx) : 1;
     whole += end * length;
     const bool before = excess(a) > 0;
@@ -66,7 +66,7 @@ LayerFigures layer_figures(const std::vector<SurfacePoint>& side, bool starts_la
 
 double x_over_cx(const Block& block, int i, int k) {
   const SectionFacts& section = block.sections[k];
-  return (block.at(i, 0, k).x - section.leading_x) / (section.trailing_x - section.leading_x);
+  return (block.along(i, k) - section.leading_x) / (section.trailing_x - section.leading_x);
 }
 
 double stalled_span(const Skin& skin, std::size_t row) {
@@ -75,7 +75,7 @@ double stalled_span(const Skin& skin, std::size_t row) {
   const std::vector<double> spans = span_fractions(block, (block.blade.leading + block.blade.trailing) / 2);
   const int last = block.shape.nk - 1;
   double stalled = 0;
-  for (int k = 0; k <= std::min(last, block.blade.tip - 1); ++k) {
+  for (int k = block.blade.root + 1; k <= std::min(last, block.blade.tip - 1); ++k) {
     const OnBothSides<double> shear = streamwise_shear(skin.walls, row, reference, k);
     double worst = 0;
     for (int side = 0; side < 2; ++side) {
@@ -88,7 +88,8 @@ double stalled_span(const Skin& skin, std::size_t row) {
         points.push_back({.x = point.x,
                           .x_over_cx = x_over_cx(block, i, k),
                           .y = y,
-                          .wall_shear = shear[side][points.size()]});
+                          .wall_shear = shear[side][points.size()],
+                          .along = block.along(i, k)});
       }
       worst = std::max(worst, total_length(separations(points)));
     }
@@ -121,7 +122,7 @@ WallResolution blade_resolution(const Solution& walls, std::size_t row, double l
   const Block& block = walls.mesh[row];
   const std::vector<double>& y_plus = walls.extra[row].at(viscous_array::y_plus);
   Resolution resolution{limit};
-  for (int k = 0; k < std::min(block.shape.nk, block.blade.tip); ++k) {
+  for (int k = block.blade.root + 1; k < std::min(block.shape.nk, block.blade.tip); ++k) {
     for (int i = block.blade.leading + 1; i < block.blade.trailing; ++i) {
       if (x_over_cx(block, i, k) < nose || x_over_cx(block, i, k) > 1) continue;
       for (const int j : {0, block.shape.nj - 1})
@@ -138,6 +139,7 @@ WallResolution endwall_resolution(const Solution& layers, std::size_t row, doubl
   Resolution resolution{limit};
   for (const int k : {0, block.shape.nk - 1}) {
     for (int j = 1; j < block.shape.nj - 1; ++j) {
+      if (block.splitters.after(j) || block.splitters.after(j - 1)) continue;
       for (int i = 0; i < block.shape.ni; ++i)
         resolution.add(y_plus[block.shape.index(i, j, k)], node_area(block, Axis::k, i, j, k));
     }
@@ -194,7 +196,9 @@ std::vector<int> layer_lines(const Block& block, int i) {
 void add_boundary_layers(const Skin& skin, std::size_t row, SurfaceDistribution& surface) {
   const Block& block = skin.walls.mesh[row];
   const SpanStation station(block, surface.span);
-  if (skin.walls.extra.empty() || surface.upper.empty() || station.above() > block.blade.tip) return;
+  if (skin.walls.extra.empty() || surface.upper.empty() || station.above() > block.blade.tip ||
+      station.below() < block.blade.root)
+    return;
   const RowReference reference(skin.walls, row, skin.ends);
   const std::vector<int> lines = layer_lines(block, (block.blade.leading + block.blade.trailing) / 2);
   const bool whole = skin.layers.mesh[row].shape.nk == block.shape.nk;
@@ -230,7 +234,7 @@ void add_viscous_figures(const Skin& skin, std::size_t row, RowFigures& figures)
   const bool bladed = block.blade.trailing > block.blade.leading;
   ViscousFigures& viscous = figures.viscous;
   const NodeState state = reference_state(skin.ends, row);
-  const double length = bladed ? figures.chord : block.at(block.shape.ni - 1, 0, 0).x - block.at(0, 0, 0).x;
+  const double length = bladed ? figures.chord : block.along(block.shape.ni - 1, 0) - block.along(0, 0);
   viscous.reynolds = state.density * state.velocity.x * length / viscosity_at(skin.ends, state.temperature());
   viscous.dynamic_pressure = state.density * state.velocity.x * state.velocity.x / 2;
   viscous.y_plus_limit = y_plus_limit(setup.flow, viscous.reynolds);

@@ -42,6 +42,7 @@ void add_harmonic(EndGeometry& ends, const std::vector<double>& fractions, int n
 double tube_side_area(const Block& block, int i, int j) {
   double open = 0;
   for (int b = std::max(j - 1, 0); b <= std::min(j, block.shape.nj - 2); ++b) {
+    if (block.splitters.after(b)) continue;
     for (int a = std::max(i - 1, 0); a <= std::min(i, block.shape.ni - 2); ++a) {
       open += face_area(block, Axis::i, a + 1, b, 0).x - face_area(block, Axis::i, a, b, 0).x +
               face_area(block, Axis::j, a, b + 1, 0).x - face_area(block, Axis::j, a, b, 0).x;
@@ -50,28 +51,53 @@ double tube_side_area(const Block& block, int i, int j) {
   return open / 4;
 }
 
+/// The share of the plane that each node of a line has, as an area and a direction. Twins take the direction
+/// of their two halves together, so that the sum of their fluxes is exact.
+void add_areas(EndGeometry& ends, const Block& pair, int end, int k) {
+  const double turn = pair.annular ? pair.pitch : 0;
+  const int last = pair.shape.nj - 1;
+  const auto area = [&](int j) { return node_area(pair, Axis::i, end, j, k); };
+  for (int j = 0; j <= last; ++j) {
+    Vec3 both = area(j);
+    if (j == 0 || j == last)
+      both = both + turn_about_x(area(last - j), std::cos(turn), std::sin(j == 0 ? -turn : turn));
+    if (pair.splitters.after(j)) both = both + area(j + 1);
+    if (pair.splitters.after(j - 1)) both = both + area(j - 1);
+    const double size = norm(both);
+    ends.normal.push_back({both.x / size, both.y / size, both.z / size});
+    ends.area.push_back(dot(area(j), ends.normal.back()));
+  }
+}
+
 /// `pair` is the two planes at one end of a row.
 void add_end(EndGeometry& ends, const Block& pair, int end, double speed) {
   const std::size_t first = ends.places.size();
   double total = 0;
+  bool flat = true;
   for (int k = 0; k < pair.shape.nk; ++k) {
     const double low = total;
+    const std::size_t start = ends.area.size();
+    add_areas(ends, pair, end, k);
+    Vec2 facing;
     for (int j = 0; j < pair.shape.nj; ++j) {
-      ends.area.push_back(node_area(pair, Axis::i, end, j, k).x);
-      total += ends.area.back();
-      const Vec3 along = pitchwise_direction(pair, pair.at(end, j, k));
+      const Vec3& point = pair.at(end, j, k);
+      const Vec3& normal = ends.normal[start + j];
+      total += ends.area[start + j];
+      facing = facing + ends.area[start + j] * Vec2{normal.x, dot(normal, spanwise_direction(pair, point))};
+      const Vec3 along = pitchwise_direction(pair, point);
       ends.pitchwise.push_back({along.y, along.z});
     }
-    const Vec3& from = pair.at(0, 0, k);
-    const Vec3& to = pair.at(1, 0, k);
+    facing = {facing.x / norm(facing), facing.y / norm(facing)};
+    flat = flat && facing.y == 0 && !pair.bent();
+    const Vec2 step = meridional_point(pair, pair.at(1, 0, k)) - meridional_point(pair, pair.at(0, 0, k));
     const double radius = pair.annular ? radius_of(pair.at(end, 0, k)) : 0;
-    const double rise = pair.annular ? radius_of(to) - radius_of(from) : to.z - from.z;
-    ends.places.push_back(
-        {radius, pair.speed * (pair.annular ? radius : 1) / speed, rise / (to.x - from.x), low, total});
+    ends.places.push_back({radius, pair.speed * (pair.annular ? radius : 1) / speed,
+                           cross(facing, step) / dot(facing, step), low, total, 0, facing});
   }
   for (std::size_t line = first; line < ends.places.size(); ++line) {
     ends.places[line].low /= total;
     ends.places[line].high /= total;
+    if (!flat) ends.places[line].whole = total / pair.pitch;
   }
 }
 
@@ -84,9 +110,10 @@ void face_row(const Block& block, int j, int k, const Interleaved<Real, 12>& are
     const auto last = [&](int count, int along) {
       return std::max(along == axis ? count - 1 : count - 2, 0);
     };
+    const int line = axis != 1 && block.splitters.after(j) ? j - 1 : std::min(j, last(layout.nj, 1));
     for (int i = 0; i < layout.row; ++i) {
-      const Vec3 area = face_area(block, static_cast<Axis>(axis), std::min(i, last(layout.ni, 0)),
-                                  std::min(j, last(layout.nj, 1)), std::min(k, last(layout.nk, 2)));
+      const Vec3 area = face_area(block, static_cast<Axis>(axis), std::min(i, last(layout.ni, 0)), line,
+                                  std::min(k, last(layout.nk, 2)));
       areas(at + i, 4 * axis) = static_cast<Real>(area.x);
       areas(at + i, 4 * axis + 1) = static_cast<Real>(area.y);
       areas(at + i, 4 * axis + 2) = static_cast<Real>(area.z);
@@ -148,7 +175,7 @@ std::vector<double> face_sweeps(const Block& block, double speed) {
       } else {
         swept = face_area(block, Axis::j, a, 0, c).y;
       }
-      sweeps[k * layout.row + i] = swept * block.speed / speed;
+      sweeps[k * layout.row + i] = (block.mirrored ? -swept : swept) * block.speed / speed;
     }
   }
   return sweeps;
@@ -157,19 +184,18 @@ std::vector<double> face_sweeps(const Block& block, double speed) {
 std::vector<double> edge_mixing(const Block& block, double eddy_viscosity, double tip_mixing) {
   const Layout layout(block.shape);
   std::vector<double> mixing(static_cast<std::size_t>(layout.row) * layout.nk);
-  for (int k = 0; k < layout.nk - 1; ++k) {
-    for (int i = 0; i < layout.ni; ++i) {
-      const auto height = [&](int n) {
-        return block.annular ? radius_of(block.at(i, 0, n)) : block.at(i, 0, n).z;
-      };
+  const int top = layout.nk - 1;
+  for (int i = 0; i < layout.ni; ++i) {
+    const std::vector<double> height = span_heights(block, i);
+    for (int k = 0; k < top; ++k) {
       double viscosity = eddy_viscosity;
-      if (block.blade.tip < layout.nk - 1) {
-        const double gap = height(layout.nk - 1) - height(block.blade.tip);
-        const double depth =
-            (height(layout.nk - 1) - (height(k) + height(k + 1)) / 2) / (tip_mixing_gaps * gap);
+      for (const auto& [wall, end] : {std::pair{top, block.blade.tip}, {0, block.blade.root}}) {
+        if (end <= 0 || end >= top) continue;
+        const double gap = std::abs(height[wall] - height[end]);
+        const double depth = (height[wall] - (height[k] + height[k + 1]) / 2) / (tip_mixing_gaps * gap);
         viscosity += tip_mixing * gap * std::exp(-depth * depth);
       }
-      mixing[k * layout.row + i] = viscosity / (height(k + 1) - height(k));
+      mixing[k * layout.row + i] = viscosity / (height[k + 1] - height[k]);
     }
   }
   return mixing;

@@ -20,12 +20,13 @@ std::vector<Real> node_volumes(const Block& block);
 /// Grid::sweep, with speeds over `speed`.
 std::vector<double> face_sweeps(const Block& block, double speed);
 
-/// Grid::mixing. Near a tip gap the eddy viscosity gains `tip_mixing` times the gap.
+/// Grid::mixing. Near a tip or hub gap the eddy viscosity gains `tip_mixing` times the gap.
 std::vector<double> edge_mixing(const Block& block, double eddy_viscosity, double tip_mixing);
 
 /// Both ends of a whole row, numbered as in Ends, Planes and UpdateLines.
 struct EndGeometry {
   std::vector<double> area;
+  std::vector<Vec3> normal;
   std::vector<Vec2> pitchwise;
   std::vector<LinePlace> places;
   int harmonics = 0;

@@ -74,7 +74,8 @@ class Engine final : public Backend {
     std::vector<BlockFlow> reports;
     for (const Row& row : levels_[top_].rows) {
       const Field<Real>& spare = row.state[1 - levels_[top_].now];
-      executor_.each(row.grid.shape(), ViscousReport<Real>{walls_of(row, settings), spare});
+      for (const Walls<Real>& walls : walls_of(row, settings))
+        executor_.each(walls.flow.grid.shape(), ViscousReport<Real>{walls, spare});
       reports.push_back(row.download(spare));
       row.clear(spare);
     }
@@ -196,11 +197,16 @@ class Engine final : public Backend {
     if (place == steps_per_cycle - 1 && has_coarser(top_)) correct(settings, top_);
   }
 
-  Walls<Real> walls_of(const Row& row, const Settings& settings) const {
-    Walls<Real> walls = row.walls;
-    walls.flow.gas = gas<Real>(settings);
-    walls.flow.state = row.state[levels_[top_].now];
-    return walls;
+  /// One for each channel.
+  std::vector<Walls<Real>> walls_of(const Row& row, const Settings& settings) const {
+    std::vector<Walls<Real>> channels;
+    for (const Grid<Real>& channel : row.channels) {
+      Viscous<Real>& flow = channels.emplace_back(row.walls).flow;
+      flow.grid = channel;
+      flow.gas = gas<Real>(settings);
+      flow.state = row.state[levels_[top_].now];
+    }
+    return channels;
   }
 
   void update_viscous(const Settings& settings) {
@@ -211,7 +217,7 @@ class Engine final : public Backend {
       const auto& eddy = row.walls.flow.eddy;
       // The inlet's values have just been set, and on a coarse mesh they may be another rank's ghosts.
       if (eddy.data != nullptr && top_ > 0) stage.halos[n].exchange(eddy);
-      refresh_viscous(executor_, walls_of(row, settings), row.state[1 - stage.now],
+      refresh_viscous(executor_, walls_of(row, settings), row.splitters, row.state[1 - stage.now],
                       static_cast<Real>(settings.onset_reynolds), [&] { stage.halos[n].exchange(eddy); });
     }
     restrict_diffusion();
@@ -222,9 +228,9 @@ class Engine final : public Backend {
       for (std::size_t n = 0; n < levels_[level].rows.size(); ++n) {
         const Row& from = levels_[level].rows[n];
         const Row& to = levels_[level + 1].rows[n];
-        executor_.each(to.grid.shape(),
-                       RestrictDiffusion<Real>{from.to_coarser, from.grid.areas, to.grid.areas,
-                                               from.walls.flow.diffusion, to.walls.flow.diffusion});
+        executor_.each(to.grid.shape(), RestrictDiffusion<Real>{from.to_coarser, from.grid.areas,
+                                                                to.grid.areas, from.walls.flow.diffusion,
+                                                                to.walls.flow.diffusion, to.splitters});
         levels_[level + 1].halos[n].exchange(to.walls.flow.diffusion);
       }
     }
@@ -274,7 +280,6 @@ class Engine final : public Backend {
       const Row& row = stage.rows[n];
       const Field<Real>& next = row.state[1 - stage.now];
       Step<Real> step = step_rule<Real>(problem_, settings, n, forced);
-      step.grid = row.grid;
       step.from = row.state[stage.now];
       step.to = settings.classic ? row.forcing : next;
       step.history = row.history;
@@ -287,9 +292,15 @@ class Engine final : public Backend {
       Halo<Executor, Real>& halo = stage.halos[n];
       for (int run = 0; run < halo.runs(); ++run) {
         halo.prepare(run);
-        executor_.interior(step, halo.planes(run));
-        const BoundaryPass<Real> boundaries{step, row.lines.planes.ends, row.start, halo.planes(run)};
-        executor_.each(boundaries.work(), boundaries);
+        for (const Grid<Real>& channel : row.channels) {
+          step.grid = channel;
+          executor_.interior(step, halo.planes(run));
+        }
+        for (const Grid<Real>& channel : row.channels) {
+          step.grid = channel;
+          const BoundaryPass<Real> boundaries{step, row.lines.planes.ends, row.start, halo.planes(run)};
+          executor_.each(boundaries.work(), boundaries);
+        }
         for (auto& earlier : stage.halos) earlier.post();
         if (settings.classic) finish_classic(settings, stage, n);
         halo.start(run, keep == Keep::change ? next : row.history);
@@ -310,8 +321,9 @@ class Engine final : public Backend {
     executor_.each(row.grid.shape(), Feedback<Real>{row.grid, row.state[stage.now], row.forcing, totals_ + n,
                                                     settings.classic_damping / nodes});
     stage.halos[n].exchange(row.forcing);
-    executor_.stencil(row.grid.shape(), Smooth<Real>{row.grid, static_cast<Real>(settings.classic_smoothing),
-                                                     row.forcing, row.state[1 - stage.now]});
+    executor_.stencil(row.grid.shape(),
+                      Smooth<Real>{row.channels[0], static_cast<Real>(settings.classic_smoothing),
+                                   row.forcing, row.state[1 - stage.now]});
   }
 
   void hold_ends(const Row& row) {

@@ -3,25 +3,29 @@
 #include <algorithm>
 
 #include "mesh/metrics.hpp"
+#include "mesh/node_pick.hpp"
+#include "src/solver/block_metrics.hpp"
 #include "src/solver/inlet_lines.hpp"
 #include "src/solver/scales.hpp"
+#include "src/solver/stream.hpp"
 
 namespace bladerow {
 namespace {
 
 using Crossing = FirstGuess::Crossing;
 
-double height_of(const Block& block, const Vec3& point) {
-  return block.annular ? std::hypot(point.y, point.z) : point.z;
+using guess::Stream;
+using guess::swirl_angle;
+
+double height_of(const Block& block, const Vec3& point) { return meridional_point(block, point).y; }
+
+/// The mesh line up the span at j = 0.
+Block span_line(const RowMesh& row, int i) {
+  const NodePick pick = NodePick::all(row.frame.shape).with(0, i, i + 1).with(1, 0, 1);
+  return LevelRow{&row, pick.along}.block(0, 1);
 }
 
-/// The direction from one point to the next, as an angle from the meridional one.
-double swirl_angle(const Block& block, const Vec3& from, const Vec3& to) {
-  const double meridional = std::hypot(to.x - from.x, height_of(block, to) - height_of(block, from));
-  return std::atan2(dot(to - from, pitchwise_direction(block, 0.5 * (from + to))), meridional);
-}
-
-/// Where a tube meets a row's inlet or outlet.
+/// Where a tube meets a plane of a row.
 struct Station {
   double area = 0;  ///< of the whole plane, per metre of pitch in a linear cascade
   double radius = 1;
@@ -29,50 +33,46 @@ struct Station {
   double mesh_angle = 0;
 };
 
-Station station(const RowMesh& row, int end, double span, double speed) {
+Station station(const RowMesh& row, int i, double span, double speed) {
   const Block& block = row.frame;
   const auto [ni, nj, nk] = block.shape;
-  const int i = end * (ni - 1);
-  const double hub = height_of(block, row.point(i, 0, 0));
-  const double casing = height_of(block, row.point(i, 0, nk - 1));
+  const Block line = span_line(row, i);
+  const std::vector<double> heights = span_heights(line, 0);
+  const double hub = heights.front();
+  const double casing = heights.back();
   const double height = std::lerp(hub, casing, span);
   int k = 0;
-  while (k < nk - 1 && height_of(block, row.point(i, 0, k)) < height) ++k;
-  const double radius = block.annular ? height : 1;
-  const double width = nk == 1 ? block.tube.depth(row.point(i, 0, 0).x) : casing - hub;
-  return {width * (block.annular ? (hub + casing) / 2 : 1), radius, block.speed * radius / speed,
-          swirl_angle(block, row.point(i - end, nj / 2, k), row.point(i + 1 - end, nj / 2, k))};
+  while (k < nk - 1 && heights[k] < height) ++k;
+  const double radius = block.bent()    ? std::lerp(height_of(block, line.points.front()),
+                                                    height_of(block, line.points.back()), span)
+                        : block.annular ? height
+                                        : 1;
+  const double width = nk == 1 ? block.tube.depth(line.points[0].x) : casing - hub;
+  const int from = std::min(i, ni - 2);
+  return {block.bent() ? guess::ring_area(line, 0) : width * (block.annular ? (hub + casing) / 2 : 1), radius,
+          block.speed * radius / speed,
+          swirl_angle(block, row.point(from, nj / 2, k), row.point(from + 1, nj / 2, k))};
 }
 
-/// Isentropic flow whose pitchwise velocity is `swirl` plus `tangent` times the axial one.
-struct Stream {
-  double gamma;
-  double total_enthalpy;
-  double swirl;
-  double tangent;
+/// A row's inlet and outlet, and then its leading and trailing edges.
+using Stations = std::array<Station, 4>;
 
-  double enthalpy(double u) const { return total_enthalpy - (u * u + std::pow(swirl + tangent * u, 2)) / 2; }
-  double flux(double u) const {
-    return u * std::pow(std::max((gamma - 1) * enthalpy(u), 0.0), 1 / (gamma - 1));
-  }
-  double available(double left) const { return std::max(total_enthalpy - swirl * swirl / 2 - left, 1e-8); }
-  double choking_speed() const {
-    return std::sqrt(2 * (gamma - 1) / (gamma + 1) * available(0) / (1 + tangent * tangent));
-  }
-  double speed_at(double left) const { return std::sqrt(2 * available(left) / (1 + tangent * tangent)); }
+Stations stations_of(const RowMesh& row, double span, double speed) {
+  const int last = row.frame.shape.ni - 1;
+  const auto at = [&](int i) { return station(row, std::clamp(i, 0, last), span, speed); };
+  return {at(0), at(last), at(row.frame.blade.leading), at(row.frame.blade.trailing)};
+}
 
-  /// The slower of the two that pass this flux, or the choking speed if none does.
-  double speed_for(double wanted) const {
-    double low = 0;
-    double high = choking_speed();
-    for (int n = 0; n < 16; ++n) (flux((low + high) / 2) < wanted ? low : high) = (low + high) / 2;
-    return high;
-  }
-};
+/// The pitchwise velocity by which the flow lags behind an impeller's blades, by Wiesner's rule.
+double slip(const Block& row, const Station& leading, const Station& trailing) {
+  if (trailing.radius < 1.2 * leading.radius) return 0;
+  const double blades = passages(row) * row.channels();
+  return -trailing.frame * std::sqrt(std::cos(trailing.mesh_angle)) / std::pow(blades, 0.7);
+}
 
 struct Tube {
   const std::vector<RowMesh>& rows;
-  std::vector<std::array<Station, 2>> stations;
+  std::vector<Stations> stations;
   Stream inflow;
   std::optional<double> supersonic_speed;
   std::optional<double> exit_enthalpy;
@@ -86,7 +86,7 @@ struct Tube {
     double v = inflow.swirl + inflow.tangent * u;
     double enthalpy = inflow.enthalpy(u);
     for (std::size_t row = 0; row < rows.size(); ++row) {
-      const auto& [in, out] = stations[row];
+      const auto& [in, out, nose, tail] = stations[row];
       Crossing& crossing = crossings.emplace_back();
       const auto record = [&](int end, double relative) {
         crossing.enthalpy[end] = enthalpy;
@@ -100,16 +100,46 @@ struct Tube {
       const BladeRange& blade = rows[row].frame.blade;
       Stream leaving{inflow.gamma, crossing.rothalpy + out.frame * out.frame / 2, 0,
                      std::tan(out.mesh_angle)};
-      if (blade.leading == blade.trailing) {
-        leaving.swirl = v * in.radius / out.radius - out.frame;
+      const bool bent = rows[row].frame.bent();
+      crossing.flow = flow;
+      crossing.moment[0] = crossing.moment[1] = v * in.radius;
+      if (bent && blade.trailing > blade.leading)
+        fits = cross_blade(rows[row].frame, nose, tail, crossing) && fits;
+      if (bent || blade.leading == blade.trailing) {
+        leaving.swirl = crossing.moment[1] / out.radius - out.frame;
         leaving.tangent = 0;
       }
-      const bool set_by_pressure = exit_enthalpy && row + 1 == rows.size();
+      // Where the radius changes, the swirl sets the pressure more than the speed does.
+      const bool set_by_pressure = exit_enthalpy && row + 1 == rows.size() && !bent;
       u = set_by_pressure ? leaving.speed_at(*exit_enthalpy) : leaving.speed_for(flow / out.area);
       fits = fits && flow / out.area <= leaving.flux(std::min(u, leaving.choking_speed()));
       enthalpy = std::max(leaving.enthalpy(u), 0.2 * leaving.total_enthalpy);
       v = leaving.swirl + leaving.tangent * u + out.frame;
       record(1, v - out.frame);
+    }
+    return fits && !(exit_enthalpy && rows[0].frame.bent() && enthalpy < *exit_enthalpy);
+  }
+
+  /// Finds what a blade in a bent passage does to the flow, and tells whether it can pass it.
+  bool cross_blade(const Block& row, const Station& nose, const Station& tail, Crossing& crossing) const {
+    const auto stream = [&](const Station& at, double swirl, double tangent) {
+      return Stream{inflow.gamma, crossing.rothalpy + at.frame * at.frame / 2, swirl, tangent};
+    };
+    const Stream edges[2] = {stream(nose, crossing.moment[0] / nose.radius - nose.frame, 0),
+                             stream(tail, slip(row, nose, tail), std::tan(tail.mesh_angle))};
+    bool fits = true;
+    for (int end = 0; end < 2; ++end) {
+      const Stream& edge = edges[end];
+      const double flux = crossing.flow / (end == 0 ? nose : tail).area;
+      const double u = edge.speed_for(flux);
+      const double v = edge.swirl + edge.tangent * u;
+      fits = fits && flux <= edge.flux(edge.choking_speed());
+      crossing.edge_speed[end] = std::hypot(u, v);
+      crossing.edge_angle[end] = std::atan2(v, u);
+      crossing.mach = std::max(
+          crossing.mach, std::hypot(u, v) / std::sqrt((inflow.gamma - 1) *
+                                                      std::max(edge.enthalpy(u), 0.2 * edge.total_enthalpy)));
+      crossing.moment[1] = (v + tail.frame) * tail.radius;
     }
     return fits;
   }
@@ -120,7 +150,12 @@ struct Tube {
     double high = 0.9 * inflow.flux(inflow.choking_speed()) * stations[0][0].area;
     double low = 1e-3 * high;
     if (wanted_flow > 0) high = std::min(high, wanted_flow);
+    const double least = low;
     for (int n = 0; n < 14; ++n) (passes((low + high) / 2) ? low : high) = (low + high) / 2;
+    if (low == least && exit_enthalpy && rows[0].frame.bent()) {  // no flow reaches that pressure
+      exit_enthalpy.reset();
+      low = 0.6 * solve(wanted_flow);
+    }
     passes(low);
     return low;
   }
@@ -131,32 +166,31 @@ double inlet_flow(const Case& setup, const RowMesh& row, double mach) {
   const double gamma = setup.gas.gamma;
   const double cooling = 1 / (1 + (gamma - 1) / 2 * mach * mach);
   const double pressure = std::pow(cooling, gamma / (gamma - 1));
-  const Block ends = make_levels({row}, 1)[0][0].block(0, 2);
-  const std::vector<InletLine> lines = inlet_lines(setup, span_fractions(ends, 0));
+  const EndGeometry ends = end_geometry(make_levels({row}, 1)[0][0], 1, {});
+  const std::vector<InletLine> lines = inlet_lines(setup, ends.inlet_spans);
+  const auto [ni, nj, nk] = row.frame.shape;
   double flow = 0;
-  for (int k = 0; k < ends.shape.nk; ++k) {
+  for (int k = 0; k < nk; ++k) {
     const InletLine& line = lines[k];
     const double drop = line.holds_speed ? line.speed_ratio * line.speed_ratio * (1 - cooling)
                                          : line.total_temperature *
                                                (1 - std::pow(pressure / line.total_pressure, 1 - 1 / gamma));
     const double squared = std::max(2 * drop / (gamma - 1) - line.swirl * line.swirl, 0.0);
-    const double slope = (height_of(ends, ends.at(1, 0, k)) - height_of(ends, ends.at(0, 0, k))) /
-                         (ends.at(1, 0, k).x - ends.at(0, 0, k).x);
+    const double slope = ends.places[k].slope;
     const double axial = std::sqrt(squared / ((1 + line.tangent * line.tangent) * (1 + slope * slope)));
-    for (int j = 0; j < ends.shape.nj; ++j)
-      flow += node_area(ends, Axis::i, 0, j, k).x * axial * pressure / (line.total_temperature - drop);
+    for (int j = 0; j < nj; ++j)
+      flow += ends.area[k * nj + j] * axial * pressure / (line.total_temperature - drop);
   }
   return flow;
 }
 
 double mid_span_chord(const RowMesh& row) {
   const Block& frame = row.frame;
-  if (frame.sections.empty()) return row.point(frame.shape.ni - 1, 0, 0).x - row.point(0, 0, 0).x;
+  if (frame.sections.empty()) return row.along(frame.shape.ni - 1, 0) - row.along(0, 0);
   Polyline chords;
-  for (int k = 0; k < frame.shape.nk; ++k) {
-    chords.push_back({height_of(frame, row.point((frame.blade.leading + frame.blade.trailing) / 2, 0, k)),
-                      frame.sections[k].chord});
-  }
+  for (const double height :
+       span_heights(span_line(row, (frame.blade.leading + frame.blade.trailing) / 2), 0))
+    chords.push_back({height, frame.sections[chords.size()].chord});
   return ordinate(chords, (chords.front().x + chords.back().x) / 2);
 }
 
@@ -188,8 +222,7 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     InletLine inlet = inlet_line(setup, span - 0.01, span + 0.01);
     inlet.total_pressure = inlet.total_temperature = 1;
     Tube tube{rows, {}, {gamma_, 1 / (gamma_ - 1), inlet.swirl, inlet.tangent}};
-    for (const RowMesh& row : rows)
-      tube.stations.push_back({station(row, 0, span, speed_), station(row, 1, span, speed_)});
+    for (const RowMesh& row : rows) tube.stations.push_back(stations_of(row, span, speed_));
     if (inlet.mach > 0) tube.supersonic_speed = supersonic_inflow({gamma_}, inlet, 0).u;
     if (!setup.outlet.profile.empty()) {
       const double pressure = (1 + gamma_ * outlet.pressure) * ordinate(setup.outlet.profile, span);
@@ -206,7 +239,9 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     const Station& out = tube.stations.back()[1];
     const double relative =
         std::sqrt(std::max(2 * (last.rothalpy - last.enthalpy[1]) + out.frame * out.frame, 0.0));
-    const double next_radius = station(rows.back(), 1, span + 1 / std::max(count - 1.0, 1.0), speed_).radius;
+    const double next_radius =
+        station(rows.back(), rows.back().frame.shape.ni - 1, span + 1 / std::max(count - 1.0, 1.0), speed_)
+            .radius;
     const double swirl = out.frame + relative * std::sin(last.angle[1]);
     exit_enthalpy += swirl * swirl * std::log(next_radius / out.radius);
     if (n == count / 2) compresses_ = (gamma_ - 1) * (last.rothalpy + out.frame * swirl) > 1 + 1e-6;
@@ -216,57 +251,9 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     const BladeRange& blade = row.frame.blade;
     const bool empty = blade.leading == blade.trailing;
     chords_.push_back(mid_span_chord(row));
-    blade_x_.push_back({row.point(empty ? 0 : std::max(blade.leading, 0), 0, nk / 2).x,
-                        row.point(empty ? ni - 1 : std::min(blade.trailing, ni - 1), 0, nk / 2).x});
+    blade_x_.push_back({row.along(empty ? 0 : std::max(blade.leading, 0), nk / 2),
+                        row.along(empty ? ni - 1 : std::min(blade.trailing, ni - 1), nk / 2)});
   }
-}
-
-BlockFlow FirstGuess::flow(std::size_t row, const Block& slab) const {
-  const Shape shape = slab.shape;
-  BlockFlow flow = zero_flow(shape.nodes());
-#pragma omp parallel for if (shape.nodes() > 50000)
-  for (int i = 0; i < shape.ni; ++i) {
-    const std::vector<double> spans = span_fractions(slab, i);
-    const int before = std::max(i - 1, 0);
-    const int after = std::min(i + 1, shape.ni - 1);
-    const double along = std::clamp(
-        (slab.at(i, 0, shape.nk / 2).x - blade_x_[row].x) / (blade_x_[row].y - blade_x_[row].x), 0.0, 1.0);
-    for (int k = 0; k < shape.nk; ++k) {
-      const double place = spans[k] * static_cast<double>(tubes_.size() - 1);
-      const auto lower = static_cast<std::size_t>(place);
-      const Crossing& a = tubes_[lower][row];
-      const Crossing& b = tubes_[std::min(lower + 1, tubes_.size() - 1)][row];
-      const auto across = [&](double first, double second) {
-        return std::lerp(first, second, place - std::floor(place));
-      };
-      const auto between = [&](const double* first, const double* second) {
-        return std::lerp(across(first[0], second[0]), across(first[1], second[1]), along);
-      };
-      const Vec3& from = slab.at(before, shape.nj / 2, k);
-      const Vec3& to = slab.at(after, shape.nj / 2, k);
-      const bool bladed = i > slab.blade.leading && i < slab.blade.trailing;
-      const double angle = std::lerp(between(a.angle, b.angle), swirl_angle(slab, from, to),
-                                     bladed ? std::min({1.0, 5 * along, 5 * (1 - along)}) : 0);
-      const double pitch_angle = std::atan2(height_of(slab, to) - height_of(slab, from), to.x - from.x);
-      const double frame = norm(frame_velocity(slab, slab.at(i, 0, k))) / speed_;
-      const double enthalpy = between(a.enthalpy, b.enthalpy);
-      const double speed =
-          std::sqrt(std::max(2 * (across(a.rothalpy, b.rothalpy) - enthalpy) + frame * frame, 1e-8));
-      const double density = std::pow((gamma_ - 1) * enthalpy, 1 / (gamma_ - 1));
-      const double pressure = (density * (gamma_ - 1) * enthalpy - 1) / gamma_;
-      const Vec3 relative = speed * Vec3{std::cos(angle) * std::cos(pitch_angle), std::sin(angle),
-                                         std::cos(angle) * std::sin(pitch_angle)};
-      for (int j = 0; j < shape.nj; ++j) {
-        const Vec3& point = slab.at(i, j, k);
-        const Vec3 velocity = Vec3{relative.x, 0, 0} + relative.y * pitchwise_direction(slab, point) +
-                              relative.z * spanwise_direction(slab, point) +
-                              (1 / speed_) * frame_velocity(slab, point);
-        put_state(flow, shape.index(i, j, k),
-                  to_conserved(Gas<double>{gamma_}, density - 1, velocity, pressure));
-      }
-    }
-  }
-  return flow;
 }
 
 double FirstGuess::largest_mach() const {
@@ -278,7 +265,8 @@ double FirstGuess::largest_mach() const {
 }
 
 double FirstGuess::speed_ratio(std::size_t row) const {
-  return mid_span(row).speed[1] / mid_span(row).speed[0];
+  const Crossing& at = mid_span(row);
+  return at.edge_speed[0] > 0 ? at.edge_speed[1] / at.edge_speed[0] : at.speed[1] / at.speed[0];
 }
 
 double FirstGuess::back_pressure_ratio() const {

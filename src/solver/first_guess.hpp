@@ -21,6 +21,12 @@ class FirstGuess {
     double speed[2]{};  ///< likewise
     double rothalpy = 0;
     double mach = 0;  ///< the larger of the two, in the row's frame
+
+    // What a bent passage needs, where the flow changes with the radius outside the blade too.
+    double flow = 0;         ///< per radian, if the whole plane were like this tube
+    double moment[2]{};      ///< radius times absolute swirl
+    double edge_angle[2]{};  ///< at the blade's own edges, in the row's frame
+    double edge_speed[2]{};
   };
 
   FirstGuess(const Case& setup, const std::vector<RowMesh>& rows);

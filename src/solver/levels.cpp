@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "mesh/node_pick.hpp"
+
 namespace bladerow {
 namespace {
 
@@ -29,6 +31,7 @@ std::vector<int> thinned(const std::vector<int>& nodes, int fewest, std::vector<
   if (cells <= fewest) return nodes;
   std::erase_if(kept, [&](int node) { return node <= 0 || node >= cells; });
   kept.push_back(cells);
+  std::ranges::sort(kept);
   std::vector<int> coarse{nodes.front()};
   int at = 0;
   for (const int stop : kept) {
@@ -44,7 +47,7 @@ std::vector<int> thinned(const std::vector<int>& nodes, int fewest, std::vector<
 /// The geometric mean, over a sample of cells, of the area of the faces across each axis.
 std::array<double, 3> typical_areas(const LevelRow& row) {
   const Shape shape = row.shape();
-  const int j = (shape.nj - 1) / 2;
+  const int j = row.splitters().channel(0, shape.nj, row.blade).last / 2;
   const int k = (shape.nk - 1) / 2;
   const auto point = [&](int a, int b, int c) {
     return row.finest->point(row.nodes[0][a], row.nodes[1][b], row.nodes[2][c]);
@@ -61,30 +64,56 @@ std::array<double, 3> typical_areas(const LevelRow& row) {
   return logs;
 }
 
+/// Across the narrowest channel.
+int fewest_pitchwise_nodes(const Splitters& splitters, int nj) {
+  int fewest = nj;
+  for (int n = 0; n <= splitters.count; ++n) {
+    const Channel channel = splitters.channel(n, nj, {});
+    fewest = std::min(fewest, channel.last - channel.first + 1);
+  }
+  return fewest;
+}
+
 LevelRow coarsened(const LevelRow& fine) {
   LevelRow row = fine;
   const BladeRange& blade = fine.blade;
   // Where the pitchwise spacing alone sets the time step, the axial one can stay as it is.
   const std::array<double, 3> areas = typical_areas(fine);
-  const bool narrow = fine.shape().nj - 1 <= fewest_to_coarsen[1];
+  const bool narrow = fewest_pitchwise_nodes(fine.splitters(), fine.shape().nj) - 1 <= fewest_to_coarsen[1];
+  std::vector<int> edges = {blade.leading, blade.trailing};
+  std::vector<int> sides;
+  for (const Splitter& splitter : fine.splitters()) {
+    edges.insert(edges.end(), {splitter.blade.leading, splitter.blade.trailing});
+    sides.insert(sides.end(), {splitter.j, splitter.j + 1});
+  }
   if (narrow || areas[1] < most_flatness * areas[0])
-    row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], {blade.leading, blade.trailing});
-  row.nodes[1] = thinned(fine.nodes[1], fewest_to_coarsen[1], {});
-  row.nodes[2] = thinned(fine.nodes[2], fewest_to_coarsen[2], {blade.tip});
+    row.nodes[0] = thinned(fine.nodes[0], fewest_to_coarsen[0], edges);
+  if (!narrow) row.nodes[1] = thinned(fine.nodes[1], fewest_to_coarsen[1], sides);
+  row.nodes[2] = thinned(fine.nodes[2], fewest_to_coarsen[2], {blade.root, blade.tip});
   const auto moved = [&](int axis, int index) {
     if (index < 0) return index;
     const bool inside = index < static_cast<int>(fine.nodes[axis].size());
     return inside ? place_of(row.nodes[axis], fine.nodes[axis][index])
                   : static_cast<int>(row.nodes[axis].size());
   };
-  row.blade = {moved(0, blade.leading), moved(0, blade.trailing), moved(2, blade.tip)};
+  row.blade = {moved(0, blade.leading), moved(0, blade.trailing), moved(2, blade.tip), moved(2, blade.root)};
   return row;
 }
 
 }  // namespace
 
 RowMesh row_mesh(const Block& block) {
-  return {{block.shape, {}, block.blade, block.annular, block.pitch, block.speed, block.sections, block.tube},
+  return {{block.shape,
+           {},
+           block.blade,
+           block.annular,
+           block.pitch,
+           block.speed,
+           block.sections,
+           block.tube,
+           block.splitters,
+           block.distances,
+           block.mirrored},
           [&block](int i, int j, int k) { return block.at(i, j, k); }};
 }
 
@@ -99,12 +128,16 @@ Shape LevelRow::shape() const {
           static_cast<int>(nodes[2].size())};
 }
 
+Splitters LevelRow::splitters() const { return NodePick{nodes}.splitters(finest->frame.splitters); }
+
 Block LevelRow::block(int begin, int end) const {
   Block block = finest->frame;
   block.sections.clear();
   block.shape = shape();
-  block.shape.ni = end - begin;
-  block.blade = {blade.leading - begin, blade.trailing - begin, blade.tip};
+  block.blade = blade;
+  block.splitters = splitters();
+  block.distances = NodePick{nodes}.distances(finest->frame);
+  block.keep_planes(begin, end - begin);
   block.points.resize(block.shape.nodes());
 #pragma omp parallel for collapse(2) if (block.shape.nodes() > 50000)
   for (int k = 0; k < block.shape.nk; ++k) {
@@ -135,7 +168,9 @@ std::vector<Level> make_levels(const std::vector<RowMesh>& rows, int count) {
   }
   const auto too_coarse = [](const LevelRow& row) {
     // A mesh that is narrow from the start still gains from being coarsened in its other directions.
-    const bool narrowed = row.shape().nj <= coarsest_nj && row.finest->frame.shape.nj > coarsest_nj;
+    const Block& frame = row.finest->frame;
+    const bool narrowed = fewest_pitchwise_nodes(row.splitters(), row.shape().nj) <= coarsest_nj &&
+                          fewest_pitchwise_nodes(frame.splitters, frame.shape.nj) > coarsest_nj;
     return row.shape().ni <= coarsest_ni || narrowed;
   };
   while (static_cast<int>(levels.size()) < count && std::ranges::none_of(levels.back(), too_coarse)) {

@@ -13,6 +13,9 @@ namespace bladerow {
 struct RowMesh {
   Block frame;  ///< the whole block, but for its points
   std::function<Vec3(int i, int j, int k)> point;
+
+  /// As Block::along.
+  double along(int i, int k) const { return frame.bent() ? frame.along(i, k) : point(i, 0, k).x; }
 };
 
 /// The block must outlive the result.
@@ -37,6 +40,7 @@ struct LevelRow {
   BladeRange blade;
 
   Shape shape() const;
+  Splitters splitters() const;
 
   /// The planes i = begin to end - 1 as a block of their own.
   Block block(int begin, int end) const;

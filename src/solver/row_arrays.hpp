@@ -13,7 +13,9 @@ template <class Executor, class Real>
 class RowArrays {
  public:
   Slab slab;
-  Grid<Real> grid;
+  Grid<Real> grid;  ///< of the whole block
+  Splitters splitters;
+  std::vector<Grid<Real>> channels;
   Field<Real> state[2];
   Field<Real> history;
   Field<Real> forcing;  ///< on coarse levels; the classic scheme's scratch on the finest
@@ -29,7 +31,9 @@ class RowArrays {
     const double speed = Scales(*problem.setup).speed;
     const Block block = problem.block(level, row);
     make_grid(block, speed, problem.eddy_viscosity, problem.tip_mixing);
-    executor.each(grid.shape(), EdgeAreas<Real>{grid});
+    splitters = block.splitters;
+    for (int n = 0; n < block.channels(); ++n) channels.push_back(grid.channel(block.channel(n)));
+    for (const Grid<Real>& channel : channels) executor.each(channel.shape(), EdgeAreas<Real>{channel});
     for (Field<Real>* field : {&state[0], &state[1], &history}) memory_.make(*field, grid);
     pace = memory_.template make<Real>(grid.entries());
     if (level > 0 || problem.setup->solver.scheme == Scheme::classic) memory_.make(forcing, grid);
@@ -80,7 +84,6 @@ class RowArrays {
 
   void make_grid(const Block& block, double speed, double eddy_viscosity, double tip_mixing) {
     static_cast<Layout&>(grid) = Layout(block.shape);
-    grid.blade = block.blade;
     if (block.annular) {
       grid.cosine = static_cast<Real>(std::cos(block.pitch));
       grid.sine = static_cast<Real>(std::sin(block.pitch));
@@ -97,8 +100,12 @@ class RowArrays {
 
   void make_lines(const Problem& problem, const LevelRow& row, double speed, LineSums* sums) {
     const EndGeometry ends = end_geometry(row, speed, problem.setup->outlet.profile);
+    std::vector<Vector3<Real>> normals;
+    normals.reserve(ends.normal.size());
+    for (const auto [x, y, z] : ends.normal)
+      normals.push_back({static_cast<Real>(x), static_cast<Real>(y), static_cast<Real>(z)});
     lines.planes = {.layout = grid,
-                    .ends = {{}, make_copy<Real>(ends.area)},
+                    .ends = {{}, make_copy<Real>(ends.area), make_copy<Vector3<Real>>(normals)},
                     .pitchwise = make_copy<Vec2>(ends.pitchwise),
                     .handedness = row.finest->frame.annular ? -1.0 : 1.0,
                     .places = make_copy<LinePlace>(ends.places),

@@ -8,6 +8,7 @@
 
 #include "bc/characteristic.hpp"
 #include "bc/wall_friction.hpp"
+#include "src/solver/block_metrics.hpp"
 #include "src/solver/inlet_lines.hpp"
 #include "src/solver/scales.hpp"
 #include "src/solver/viscous_setup.hpp"
@@ -120,12 +121,14 @@ std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settin
   for (std::size_t row = 0; row < rows.size(); ++row) {
     BlockFlow& flow = flows.emplace_back(std::move(rows[row].nodes));
     const Shape shape = held_shape(problem, row);
+    const std::vector<Vec3> normals = end_geometry(problem.levels[0][row], 1, {}).normal;
     for (int end = 0; end < 2; ++end) {
       if (!problem.slab(0, row).owns(end * (problem.levels[0][row].shape().ni - 1))) continue;
       for (int place = 0; place < shape.nj * shape.nk; ++place) {
         const std::size_t node = shape.index(end * (shape.ni - 1), place % shape.nj, place / shape.nj);
         const Conserved<double> outside = get_state(rows[row].outside, end * shape.nj * shape.nk + place);
-        put_state(flow, node, boundary_state(gas, get_state(flow, node), outside, 2.0 * end - 1));
+        const Vec3 outward = (2.0 * end - 1) * normals[end * shape.nj * shape.nk + place];
+        put_state(flow, node, boundary_state(gas, get_state(flow, node), outside, outward));
       }
     }
 #pragma omp parallel for if (shape.nodes() > 50000)

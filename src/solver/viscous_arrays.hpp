@@ -61,17 +61,20 @@ inline constexpr int turbulence_updates = 3;
 /// Refreshes the stresses from the state, and updates the turbulence, after which exchange() must fill its
 /// ghosts. `scratch` is overwritten.
 template <class Executor, class Real, class Exchange>
-void refresh_viscous(Executor& executor, const Walls<Real>& walls, const Field<Real>& scratch, Real onset,
-                     const Exchange& exchange) {
-  const Viscous<Real>& flow = walls.flow;
-  const Shape shape = flow.grid.shape();
-  executor.each(shape, EdgeDiffusion<Real>{flow});
-  const WallFriction<Real> friction{walls};
-  executor.each(friction.work(), friction);
-  executor.each(shape, StressSources<Real>{flow});
+void refresh_viscous(Executor& executor, const std::vector<Walls<Real>>& channels, const Splitters& splitters,
+                     const Field<Real>& scratch, Real onset, const Exchange& exchange) {
+  for (const Walls<Real>& walls : channels) {
+    executor.each(walls.flow.grid.shape(), EdgeDiffusion<Real>{walls.flow});
+    const WallFriction<Real> friction{walls};
+    executor.each(friction.work(), friction);
+    executor.each(walls.flow.grid.shape(), StressSources<Real>{walls.flow});
+  }
+  const Viscous<Real>& flow = channels[0].flow;
+  const Layout whole({flow.grid.ni, flow.grid.stack, flow.grid.nk});
   for (int n = 0; n < turbulence_updates && flow.eddy.data != nullptr; ++n) {
-    executor.each(shape, TurbulenceRows<Real>{flow, scratch, onset});
-    const TurbulenceLines<Real> lines{flow.grid, scratch, flow.eddy, flow.shape};
+    for (const Walls<Real>& walls : channels)
+      executor.each(walls.flow.grid.shape(), TurbulenceRows<Real>{walls.flow, scratch, onset});
+    const TurbulenceLines<Real> lines{whole, scratch, flow.eddy, flow.shape, splitters};
     executor.each(lines.work(), lines);
     exchange();
   }

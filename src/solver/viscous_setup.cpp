@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mesh/metrics.hpp"
+#include "mesh/node_pick.hpp"
 #include "mesh/wall_distance.hpp"
 #include "src/solver/block_metrics.hpp"
 #include "src/solver/inlet_lines.hpp"
@@ -104,11 +105,16 @@ std::vector<double> endwall_speeds(const Case& setup, std::size_t row, const Blo
   if (!endwall_friction(setup)[wall]) return {};
   const RowInput& input = setup.rows[row];
   const EndwallInput& given = input.endwalls[wall];
-  const double speed = given.speed.value_or(wall == 1 && input.tip_gap > 0 ? 0 : input.speed);
+  const double speed =
+      given.speed.value_or((wall == 0 ? input.hub_gap : input.tip_gap).mean() > 0 ? 0 : input.speed);
+  // An impeller's disc ends with its blades. Further out it would drag the flow round at a still greater
+  // speed.
+  const bool disc = slab.bent() && slab.blade.trailing > slab.blade.leading && !given.from && !given.to;
   std::vector<double> speeds;
   for (int i = 0; i < slab.shape.ni; ++i) {
-    const double x = slab.at(i, 0, wall * (slab.shape.nk - 1)).x;
-    const bool moves = x >= given.from.value_or(x) && x <= given.to.value_or(x);
+    const double x = slab.along(i, wall * (slab.shape.nk - 1));
+    const bool moves = disc ? i >= slab.blade.leading && i <= slab.blade.trailing
+                            : x >= given.from.value_or(x) && x <= given.to.value_or(x);
     speeds.push_back(moves ? speed / Scales(setup).speed : 0);
   }
   return speeds;
@@ -123,10 +129,10 @@ std::array<std::vector<double>, 2> trip_reaches(const Problem& problem, int leve
   for (int k = 0; k < slab.shape.nk; ++k) {
     const SectionFacts& section = mesh.finest->frame.sections[mesh.nodes[2][k]];
     for (int i = 0; i < slab.shape.ni; ++i) {
-      const double along =
-          (slab.at(i, 0, k).x - section.leading_x) / (section.trailing_x - section.leading_x);
+      const double along = (slab.along(i, k) - section.leading_x) / (section.trailing_x - section.leading_x);
       // Short of the distance at mid-pitch, which leaves out the layers on the endwalls.
-      const double reach = along < 0 ? 0 : 0.9 * distances[slab.shape.index(i, slab.shape.nj / 2, k)];
+      const double reach =
+          along < 0 ? 0 : 0.9 * distances[slab.shape.index(i, (slab.channel(0).last + 1) / 2, k)];
       for (int side = 0; side < 2; ++side)
         reaches[side].push_back(!given[side] ? 0 : along < *given[side] ? -reach : reach);
     }
@@ -137,7 +143,7 @@ std::array<std::vector<double>, 2> trip_reaches(const Problem& problem, int leve
 std::array<std::vector<double>, 5> viscous_shape(const Problem& problem, int level, std::size_t row,
                                                  const Block& slab) {
   LevelRow sides = problem.levels[level][row];
-  sides.nodes[1] = {sides.nodes[1].front(), sides.nodes[1].back()};
+  sides.nodes = NodePick{sides.nodes}.sides(sides.finest->frame.splitters).along;
   const WallDistance distance(sides.block(0, sides.shape().ni), endwall_friction(*problem.setup));
   const int first = problem.slab(level, row).begin;
   const Shape shape = slab.shape;
@@ -158,6 +164,7 @@ std::array<std::vector<double>, 5> viscous_shape(const Problem& problem, int lev
     });
     each_line([&](std::array<int, 3> node) {
       const std::size_t from = index(node);
+      if (axis == 1 && slab.splitters.after(node[1])) return;
       if (++node[axis] == std::array{shape.ni, shape.nj, shape.nk}[axis]) return;
       const Vec3 area = 0.5 * (areas[from] + areas[index(node)]);
       const Vec3 edge = slab.points[index(node)] - slab.points[from];

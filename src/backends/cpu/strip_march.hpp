@@ -163,13 +163,15 @@ class StripMarch {
     }
     if (Dim == 3 && k + 1 < grid.nk) span_faces(k + 1);
     if (!exists) return;
-    if (first_cell() == 0 || end_cell() == grid.nj - 1) {
-      for (int i = 0; i < grid.row; ++i) spare(flag_a)[i] = grid.blade.wall_face(i, k) ? 0 : 1;
-    }
+    const auto mark_walls = [&](int j) {
+      for (int i = 0; i < grid.row; ++i) spare(flag_a)[i] = grid.side(j).wall_face(i, k) ? 0 : 1;
+    };
+    if (first_cell() == 0) mark_walls(0);
     Real* across_i = spare(i_faces);
     Real* across_j = spare(j_faces);
     clear_margins(across_i, 5);
     for (int i = 0; i < grid.ni; i += T::lanes) put(across_j + i, pitch_face(i, first_cell(), k));
+    if (end_cell() == grid.nj - 1) mark_walls(grid.nj - 1);
     for (int j = first_cell(); j < end_cell(); ++j) {
       for (int i = 0; i < grid.ni; i += T::lanes) {
         Corners<T> all = at(node_row(j, k) + i) + at(node_row(j + 1, k) + i);
@@ -234,6 +236,9 @@ class StripMarch {
   void pitch_edges(int j, int k) {
     const Step<Real> step = step_;
     const Grid<Real>& grid = step.grid;
+    if (j == 0 || j == grid.nj - 2) {
+      for (int i = 0; i < grid.row; ++i) spare(flag_b)[i] = grid.side(j).twin(i, k) ? 1 : 0;
+    }
     pass_edges(spare(j_flux), j >= 0 && j < grid.nj - 1, [&](int i) BLADEROW_LAMBDA {
       const int index = grid.at(i, j, k);
       const T twin = T::load(spare(flag_b) + i);
@@ -288,9 +293,6 @@ class StripMarch {
     const Step<Real> step = step_;
     const Grid<Real>& grid = step.grid;
     clear_margins(spare(inner), 1);
-    if (strip_.j_begin <= 1 || strip_.j_end >= grid.nj - 1) {
-      for (int i = 0; i < grid.row; ++i) spare(flag_b)[i] = grid.blade.twin(i, k) ? 1 : 0;
-    }
     pitch_edges(strip_.j_begin - 1, k);
     for (int j = strip_.j_begin; j < strip_.j_end; ++j) {
       start_sums(j, k);

@@ -38,8 +38,9 @@ void ReferenceStages<Real>::run(const Step<Real>& step) {
 template <class Real>
 void ReferenceStages<Real>::set_primitives() {
   const Field<Real>& q = step_.from;
-  for_nodes(count_[0], count_[1], count_[2], [&](int i, int j, int k) {
-    const int n = step_.grid.at(i, j, k);
+  // In the other channels too, which the smoothing reaches into.
+  for_nodes(count_[0], step_.grid.stack, count_[2], [&](int i, int j, int k) {
+    const int n = step_.grid.at(i, j - step_.grid.first, k);
     const Real rho = 1 + q(n, 0);
     const Real u = q(n, 1) / rho;
     const Real v = q(n, 2) / rho;
@@ -69,7 +70,7 @@ void ReferenceStages<Real>::set_fluxes(int axis) {
     }
     const Real area[3] = {grid.areas(n, 4 * axis), grid.areas(n, 4 * axis + 1), grid.areas(n, 4 * axis + 2)};
     const Real swept = axis == 1 && grid.sweep != nullptr ? grid.sweep[k * grid.row + i] : 0;
-    const bool on_blade = axis == 1 && (j == 0 || j == grid.nj - 1) && grid.blade.wall_face(i, k);
+    const bool on_blade = axis == 1 && (j == 0 || j == grid.nj - 1) && grid.side(j).wall_face(i, k);
     const bool on_endwall = axis == 2 && (k == 0 || k == grid.nk - 1);
     Real mass = state[1] * area[0] + state[2] * area[1] + state[3] * area[2] - (1 + state[0]) * swept;
     if (on_blade || on_endwall) {
@@ -113,8 +114,10 @@ void ReferenceStages<Real>::gather_cells() {
 template <class Real>
 auto ReferenceStages<Real>::primitives(std::array<int, 3> node) const -> Five {
   const Grid<Real>& grid = step_.grid;
-  const int passage = node[1] < 0 ? -1 : (node[1] >= grid.nj ? 1 : 0);
-  Five q = primitive_[grid.at(node[0], node[1] - passage * (grid.nj - 1), node[2])];
+  // Beyond a channel's face lies its twin, which is skipped.
+  const int j = grid.first + node[1] + (node[1] < 0 ? -1 : (node[1] >= grid.nj ? 1 : 0));
+  const int passage = j < 0 ? -1 : (j >= grid.stack ? 1 : 0);
+  Five q = primitive_[grid.at(node[0], j - passage * grid.stack - grid.first, node[2])];
   if (passage != 0) {
     const Real sine = static_cast<Real>(passage) * grid.sine;
     q = {q[0], grid.cosine * q[1] - sine * q[2], sine * q[1] + grid.cosine * q[2], q[p], q[h]};
@@ -143,7 +146,7 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   const auto beyond = [&](int offset, const Five& near, const Five& far) {
     std::array<int, 3> node{i, j, k};
     node[axis] += offset;
-    if ((node[axis] >= 0 && node[axis] < count_[axis]) || (axis == 1 && grid.blade.twin(i, k)))
+    if ((node[axis] >= 0 && node[axis] < count_[axis]) || (axis == 1 && grid.side(node[1]).twin(i, k)))
       return primitives(node);
     Five line;
     for (int m = 0; m < 5; ++m) line[m] = 2 * near[m] - far[m];
@@ -230,8 +233,11 @@ void ReferenceStages<Real>::mix_at_wall(int left, Real sweep, Real speed, Five& 
   const Five& b = primitive_[right];
   Real blade[3] = {0, 1, 0};
   if (grid.nk > 1) {
-    blade[1] = grid.areas(left, 10);
-    blade[2] = -grid.areas(left, 9);
+    // In a radial passage the spanwise face looks along the axis, and the streamwise one outwards.
+    const bool radial =
+        std::abs(grid.areas(left, 8)) > std::abs(grid.areas(left, 9)) + std::abs(grid.areas(left, 10));
+    blade[1] = grid.areas(left, radial ? 2 : 10);
+    blade[2] = -grid.areas(left, radial ? 1 : 9);
   }
   const Real scale = sweep / (blade[1] * grid.areas(left, 5) + blade[2] * grid.areas(left, 6));
   const Real rho = 1 + (step_.from(left, 0) + step_.from(right, 0)) / 2;

@@ -199,12 +199,14 @@ void set_turbulence_rows(const TurbulenceRows<Real>& pass) {
 template <class Real>
 void solve_turbulence_lines(const TurbulenceLines<Real>& pass) {
   const Layout& grid = pass.layout;
-  const int count = grid.nj - 1;
+  const int count = grid.nj - 1 - pass.splitters.count;
+  const auto unknown = [&](int j) { return (j - pass.splitters.channel_of(j)) % count; };
   for_nodes(grid.ni, 1, grid.nk, [&](int i, int /*unused*/, int k) {
-    // The line's two ends are halves of one node, or are both held, so their rows add up.
+    // The line's two ends are halves of one node, or are both held, so their rows add up. So do a splitter's
+    // sides'.
     const auto column = [&](int part) {
       std::vector<double> values(count);
-      for (int j = 0; j < grid.nj; ++j) values[j % count] += pass.rows(grid.at(i, j, k), part);
+      for (int j = 0; j < grid.nj; ++j) values[unknown(j)] += pass.rows(grid.at(i, j, k), part);
       return values;
     };
     std::vector<double> change = column(LineRow::right);
@@ -213,7 +215,7 @@ void solve_turbulence_lines(const TurbulenceLines<Real>& pass) {
       const int n = grid.at(i, j, k);
       const double old = pass.eddy(n, 0);
       const bool on_wall = pass.shape(n, Viscous<Real>::wall_distance) == 0;
-      pass.eddy(n, 0) = static_cast<Real>(on_wall ? 0 : std::max(old + change[j % count], 0.3 * old));
+      pass.eddy(n, 0) = static_cast<Real>(on_wall ? 0 : std::max(old + change[unknown(j)], 0.3 * old));
     }
   });
 }

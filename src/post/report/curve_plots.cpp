@@ -101,8 +101,8 @@ std::vector<Plot> surface_plots(const Solution& solution, std::size_t row, bool 
   const Block& block = solution.mesh[row];
   if (!has_blade(block)) return {};
   const std::string frame = block.speed == 0 ? "" : ", relative frame";
-  std::vector<Plot> plots = {{"Surface Mach number" + frame, {"x / axial chord"}, {"Isentropic Mach number"}},
-                             {"Surface pressure" + frame, {"x / axial chord"}, {"(p − p₁) / (p₀₁ − p₁)"}}};
+  std::vector<Plot> plots = {{"Surface Mach number" + frame, {chord_axis(block)}, {"Isentropic Mach number"}},
+                             {"Surface pressure" + frame, {chord_axis(block)}, {"(p − p₁) / (p₀₁ − p₁)"}}};
   const auto add = [&](const std::vector<SurfacePoint>& points, const Curve& style) {
     for (Plot& plot : plots) plot.curves.push_back(style);
     for (const SurfacePoint& point : points) {
@@ -120,6 +120,28 @@ std::vector<Plot> surface_plots(const Solution& solution, std::size_t row, bool 
     add(suction_is_upper ? surface.lower : surface.upper,
         {{}, {plot::series_colour(colour++), 1.7, true}, flat ? "Pressure side" : prefix + "pressure"});
   }
+  // Each splitter gets a plot of its own, beside the main blade at mid-span.
+  std::vector<Plot> beside;
+  for (int splitter = 1; splitter < block.channels(); ++splitter) {
+    Plot& plot = beside.emplace_back(
+        Plot{(flat ? "Main blade and splitter" : "Main blade and splitter at 50 % span") + frame,
+             {chord_axis(block)},
+             {"Isentropic Mach number"}});
+    for (const int blade : {0, splitter}) {
+      const SurfaceDistribution surface = surface_distribution(solution, row, 0.5, blade);
+      const std::string name = blade == 0             ? "Main blade"
+                               : block.channels() > 2 ? "Splitter " + std::to_string(blade)
+                                                      : "Splitter";
+      for (const bool suction : {true, false}) {
+        Curve curve{{},
+                    {plot::series_colour(blade == 0 ? 0 : 1), 1.7, !suction},
+                    name + (suction ? ", suction" : ", pressure")};
+        for (const SurfacePoint& point : suction == suction_is_upper ? surface.upper : surface.lower)
+          curve.points.push_back({point.x_over_cx, point.isentropic_mach});
+        plot.curves.push_back(std::move(curve));
+      }
+    }
+  }
   constexpr std::array markers = {plot::Marker::circle, plot::Marker::square, plot::Marker::triangle,
                                   plot::Marker::diamond};
   std::size_t number = 0;
@@ -129,6 +151,7 @@ std::vector<Plot> surface_plots(const Solution& solution, std::size_t row, bool 
     add(measured_points(series, solution, row),
         {{}, {ink, 0}, "Measured: " + series.label, markers[number++ % markers.size()]});
   }
+  plots.insert(plots.end(), beside.begin(), beside.end());
   for (Plot& plot : plots) mark_cusp(plot);
   return plots;
 }

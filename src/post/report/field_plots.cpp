@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "mesh/errors.hpp"
+#include "mesh/metrics.hpp"
 #include "src/post/report/views.hpp"
 
 namespace bladerow::report {
@@ -105,7 +106,7 @@ Plot span_plot(const FlowFields& fields, const std::string& field, double span, 
 /// Static pressure is averaged by area and the rest by mass, as in the summary.
 Patch pitchwise_average(const FlowFields& fields, std::size_t row, const std::string& field) {
   const Block& block = fields.solution().mesh[row];
-  const std::vector<double>& axial_momentum = fields.solution().flow[row][1];
+  const BlockFlow& flow = fields.solution().flow[row];
   const LengthUnit unit(fields.solution().mesh);
   const NodeValues value = fields.view(row, info_of(field).name);
   const bool by_area = field == "pressure" || field == "pressure_coefficient";
@@ -121,9 +122,13 @@ Patch pitchwise_average(const FlowFields& fields, std::size_t row, const std::st
     double total = 0;
     for (int j = 0; j < block.shape.nj; ++j) {
       const std::size_t node = block.shape.index(i, j, k);
-      const double width =
-          norm(block.at(i, std::min(j + 1, block.shape.nj - 1), k) - block.at(i, std::max(j - 1, 0), k));
-      const double weight = width * (by_area ? 1 : std::abs(axial_momentum[node]) + 1e-100);
+      const Channel channel = block.channel(block.splitters.channel_of(j));
+      const double width = norm(block.at(i, std::min(j + 1, channel.last), k) -
+                                block.at(i, std::max(j - 1, channel.first), k));
+      const double outward = block.bent() ? dot(Vec3{0, flow[2][node], flow[3][node]},
+                                                spanwise_direction(block, block.points[node]))
+                                          : 0;
+      const double weight = width * (by_area ? 1 : std::hypot(flow[1][node], outward) + 1e-100);
       sum += weight * value(node);
       total += weight;
     }
@@ -247,12 +252,12 @@ Plot cross_plot(const FlowFields& fields, const std::string& field, std::size_t 
     }
     plot.curves.push_back({{patch.points.begin(), patch.points.begin() + sheet.columns}, {plot::ink, 1.6}});
     plot.curves.push_back({{patch.points.end() - sheet.columns, patch.points.end()}, {plot::ink, 1.6}});
-    for (const int column : {0, sheet.columns - 1}) {
+    for (const auto& [column, upper, blade] : mesh[row].sides()) {
       plot::Curve side{.stroke = {plot::ink, 1.6}};
       for (int k = 0; k < sheet.rows(); ++k) {
         const int point = k * sheet.columns + column;
         const int i = mesh[row].shape.indices(sheet.nodes[point].first)[0];
-        const bool wall = mesh[row].blade.wall_face(i, std::max(k - 1, 0));
+        const bool wall = blade.wall_face(i, std::max(k - 1, 0));
         side.points.push_back(wall ? patch.points[point] : Vec2{NAN, NAN});
       }
       plot.curves.push_back(side);
@@ -278,7 +283,7 @@ Plot field_plot(const FlowFields& fields, const std::string& field, const Cut& c
     const Block& block = solution.mesh[cut.row];
     plot = cross_plot(fields, field, cut.row, axial_sheet(block, cut.position), options.passages.value_or(1));
     plot.title = fmt::format("{}{} at {} {}", row_prefix(solution.setup, cut.row), name,
-                             percent(cut.position), has_blade(block) ? "axial chord" : "of the length");
+                             percent(cut.position), has_blade(block) ? chord_name(block) : "of the length");
   } else {
     plot = meridional_plot(fields, field, cut);
     plot.title = name + (cut.kind == Cut::Kind::pitch ? " at " + percent(cut.position) + " pitch"

@@ -39,7 +39,7 @@ std::vector<plot::Arrow> velocity_arrows(const Solution& solution, std::size_t r
       const double pitch = (j + 0.5) / columns;
       const double span = (k + 0.5) / rows;
       const Vec2 from = place(pitch, span);
-      const Vec2 outwards = solution.mesh[row].annular ? (1 / norm(from)) * from : Vec2{0, 1};
+      const Vec2 outwards = solution.mesh[row].annular && !sheet.bent ? (1 / norm(from)) * from : Vec2{0, 1};
       const Vec2 velocity = flow.at(pitch, span);
       arrows.push_back({from, from + velocity.x * Vec2{outwards.y, -outwards.x} + velocity.y * outwards});
     }
@@ -75,7 +75,7 @@ void scale_arrows(std::vector<plot::Plot>& plots, double spacing, double primary
 std::vector<LossPlane> loss_planes(const Block& block) {
   std::vector<LossPlane> planes{{"Inlet", mesh_plane_sheet(block, 0)}};
   for (const double fraction : {0.35, 0.7, 1.0}) {
-    planes.push_back({percent(fraction) + (has_blade(block) ? " axial chord" : " of the length"),
+    planes.push_back({percent(fraction) + (has_blade(block) ? " " + chord_name(block) : " of the length"),
                       axial_sheet(block, fraction)});
   }
   return planes;
@@ -91,6 +91,12 @@ SecondaryFlow::SecondaryFlow(const Solution& solution, std::size_t row, const Sh
                        to_passage_coordinates(block, block.at(std::max(i - 1, 0), 0, k));
     Vec3 velocity =
         local_components(block, block.points[node], relative_node_state(solution, row, node).velocity);
+    if (block.bent()) {
+      const Vec2 direction = (1 / std::hypot(along.x, along.z)) * Vec2{along.x, along.z};
+      const Vec2 meridional{velocity.x, velocity.z};
+      return Vec3{dot(direction, meridional), velocity.y,
+                  (block.mirrored ? -1 : 1) * cross(direction, meridional)};
+    }
     velocity.z -= velocity.x * along.z / along.x;
     return velocity;
   });

@@ -16,6 +16,7 @@ template <class Place>
 Sheet make_sheet(const Block& block, int columns, int rows, const Place& place) {
   Sheet sheet;
   sheet.columns = columns;
+  sheet.bent = block.bent();
   sheet.nodes.reserve(static_cast<std::size_t>(columns) * rows);
   for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) sheet.nodes.push_back(place(column, row));
@@ -61,7 +62,10 @@ std::vector<int> thinned(int first, int last, int most) {
 }
 
 Between Sheet::row_at(double span) const {
-  return at_fraction(listed(rows(), [&](int row) { return at(0, row).z; }), span);
+  const auto height = [&](int row) {
+    return bent ? std::hypot(at(0, row).x - at(0, 0).x, at(0, row).z - at(0, 0).z) : at(0, row).z;
+  };
+  return at_fraction(listed(rows(), height), span);
 }
 
 Between Sheet::column_at(std::size_t row, double pitch) const {
@@ -83,7 +87,7 @@ Sheet axial_sheet(const Block& block, double fraction) {
   double least = -HUGE_VAL;
   double most = HUGE_VAL;
   for (int k = 0; k < shape.nk; ++k) {
-    const std::vector<double> x = listed(shape.ni, [&](int i) { return block.at(i, 0, k).x; });
+    const std::vector<double> x = listed(shape.ni, [&](int i) { return block.along(i, k); });
     const double start = has_blade(block) ? block.sections[k].leading_x : x.front();
     const double chord = (has_blade(block) ? block.sections[k].trailing_x : x.back()) - start;
     least = std::max(least, (x.front() - start) / chord);

@@ -29,6 +29,7 @@ struct Sheet {
   int columns = 0;
   std::vector<Between> nodes;     ///< a row of `columns` at a time
   std::vector<Vec3> coordinates;  ///< x, then y or theta, then z or r
+  bool bent = false;
 
   int rows() const { return static_cast<int>(nodes.size()) / columns; }
   const Vec3& at(int column, int row) const { return coordinates[row * columns + column]; }
@@ -67,6 +68,14 @@ Sheet mesh_plane_sheet(const Block& block, int i);
 
 /// Columns run along i and rows along k.
 Sheet pitch_sheet(const Block& block, double fraction);
+
+/// Block::along at a point of a sheet.
+inline double along(const Block& block, const Between& place) {
+  return place.blend([&](std::size_t node) {
+    const auto [i, j, k] = block.shape.indices(node);
+    return block.along(i, k);
+  });
+}
 
 inline bool has_blade(const Block& block) { return block.blade.trailing > block.blade.leading; }
 

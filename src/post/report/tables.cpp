@@ -148,19 +148,23 @@ Html row_tables(const Mesh& mesh, const Figures& figures) {
       "Of which from endwalls (kW)", [](const Row& row) { return row.viscous.endwall_power; }, 3, 1e-3);
   flow.digits("Power from enthalpy (kW" + per_span + ")", &Row::power_from_enthalpy, 5, 1e-3);
   flow.decimals("Isentropic efficiency (%)", &Row::isentropic_efficiency, 2, 100);
+  flow.decimals("Pressure recovery", &Row::pressure_recovery, 3);
+  flow.decimals("Slip factor", &Row::slip_factor, 3);
+  flow.decimals("Recovery in the vaneless space", &Row::vaneless_recovery, 3);
   flow.decimals("Reaction", &Row::reaction, 3);
   flow.decimals("Flow coefficient", &Row::flow_coefficient, 3);
   flow.decimals("Loading coefficient", &Row::loading_coefficient, 3);
 
   const LengthUnit unit(mesh);
   blade.digits(unit.label("Chord"), &Row::chord, 4, unit.per_metre);
-  blade.digits(unit.label("Axial chord"), &Row::axial_chord, 4, unit.per_metre);
+  blade.digits(unit.label(mesh.front().bent() ? "Meridional chord" : "Axial chord"), &Row::axial_chord, 4,
+               unit.per_metre);
   blade.digits(unit.label("Pitch"), &Row::pitch, 4, unit.per_metre);
   blade.digits(unit.label("Throat"), &Row::throat, 4, unit.per_metre);
   blade.decimals("Incidence (deg)", &Row::incidence, 2);
   blade.decimals("Deviation (deg)", &Row::deviation, 2);
   blade.decimals("Peak isentropic Mach", &Row::peak_isentropic_mach, 3);
-  blade.decimals("Peak at x / axial chord", &Row::peak_x_over_cx, 3);
+  blade.decimals("Peak at " + chord_axis(mesh.front()), &Row::peak_x_over_cx, 3);
   blade.decimals("Surface diffusion", &Row::surface_diffusion, 3);
   blade.decimals(
       "Diffusion factor",
@@ -185,8 +189,10 @@ Html boundary_layer_table(const Mesh& mesh, const Figures& figures) {
         return (suction == (row.suction_side == "upper") ? row.viscous.upper : row.viscous.lower).*part;
       };
     };
-    table.decimals(side + "transition at x / axial chord", figure(&LayerFigures::transition_x_over_cx), 3);
-    table.decimals(side + "separation at x / axial chord", figure(&LayerFigures::separation_x_over_cx), 3);
+    table.decimals(side + "transition at " + chord_axis(mesh.front()),
+                   figure(&LayerFigures::transition_x_over_cx), 3);
+    table.decimals(side + "separation at " + chord_axis(mesh.front()),
+                   figure(&LayerFigures::separation_x_over_cx), 3);
     table.decimals(side + "length separated (%)", figure(&LayerFigures::separated_fraction), 1, 100);
   }
   if (!mesh.front().two_dimensional())
@@ -196,6 +202,20 @@ Html boundary_layer_table(const Mesh& mesh, const Figures& figures) {
       "Mean y+, whole blade", [](Row row) { return row.viscous.blade.mean; }, 1);
   table.decimals(
       "Mean y+, endwalls", [](Row row) { return row.viscous.endwalls.mean; }, 1);
+  return table.html();
+}
+
+Html stage_table(const Figures& figures) {
+  using Stage = StageFigures;
+  if (figures.stages.size() < 2) return {};
+  Columns<Stage> table("Stage");
+  for (std::size_t n = 0; n < figures.stages.size(); ++n)
+    table.column(std::to_string(n + 1), figures.stages[n]);
+  table.decimals("Total pressure ratio", &Stage::total_pressure_ratio, 4);
+  table.decimals("Total temperature ratio", &Stage::total_temperature_ratio, 4);
+  table.decimals("Isentropic efficiency (%)", &Stage::isentropic_efficiency, 2, 100);
+  table.decimals("Total-to-static efficiency (%)", &Stage::total_to_static_efficiency, 2, 100);
+  table.decimals("Reaction", &Stage::reaction, 3);
   return table.html();
 }
 
@@ -245,8 +265,8 @@ Html figure_tables(const Solution& solution, const Figures& figures) {
                           {{"Inlet", row.inlet.relative}, {"Outlet", row.outlet.relative}});
   }
   return element("div",
-                 tables + row_tables(solution.mesh, figures) + boundary_layer_table(solution.mesh, figures) +
-                     mixing_plane_table(figures),
+                 tables + stage_table(figures) + row_tables(solution.mesh, figures) +
+                     boundary_layer_table(solution.mesh, figures) + mixing_plane_table(figures),
                  "row");
 }
 

@@ -21,17 +21,26 @@ Path blade_outline(const BladeToBlade::Row& row, int leading, int last) {
 }
 
 void add_blade(const Block& block, BladeToBlade::Row& row) {
-  const auto [leading, trailing, tip] = block.blade;
+  const auto [leading, trailing, tip, root] = block.blade;
   const Between layer = row.sheet.nodes[(leading + trailing) / 2];
   const auto k_of = [&](std::size_t node) { return block.shape.indices(node)[2]; };
-  if (!has_blade(block) || (!block.two_dimensional() && k_of(layer.first) >= tip)) return;
+  if (!has_blade(block) ||
+      (!block.two_dimensional() && (k_of(layer.first) >= tip || k_of(layer.second) <= root)))
+    return;
   const double given_end =
       layer.blend([&](std::size_t node) { return block.sections[k_of(node)].trailing_x; });
-  const double margin = 0.002 * (given_end - row.sheet.at(leading, 0).x);
+  const double margin = 0.002 * (given_end - along(block, row.sheet.nodes[leading]));
   int last = trailing;
-  while (last > leading && row.sheet.at(last, 0).x > given_end + margin) --last;
+  while (last > leading && along(block, row.sheet.nodes[last]) > given_end + margin) --last;
   row.blade = blade_outline(row, leading, trailing);
   row.given = blade_outline(row, leading, last);
+  for (const auto& [j, blade] : block.splitters) {
+    Path& outline = row.splitters.emplace_back();
+    for (int i = blade.leading; i <= blade.trailing; ++i)
+      outline.push_back(row.points[(j + 1) * row.sheet.columns + i]);
+    for (int i = blade.trailing; i >= blade.leading; --i)
+      outline.push_back(row.points[j * row.sheet.columns + i]);
+  }
 }
 
 Range heights(const Path& path) {
@@ -43,12 +52,17 @@ Range heights(const Path& path) {
 }  // namespace
 
 LengthUnit::LengthUnit(const Mesh& mesh) {
-  if (mesh.back().points.back().x - mesh.front().points.front().x > 2) per_metre = 1;
+  if (mesh.back().along(mesh.back().shape.ni - 1, mesh.back().shape.nk - 1) - mesh.front().along(0, 0) > 2)
+    per_metre = 1;
 }
 
 std::string LengthUnit::label(std::string_view quantity) const {
   return fmt::format("{} ({})", quantity, per_metre == 1 ? "m" : "mm");
 }
+
+std::string chord_name(const Block& block) { return block.bent() ? "meridional chord" : "axial chord"; }
+
+std::string chord_axis(const Block& block) { return (block.bent() ? "m / " : "x / ") + chord_name(block); }
 
 std::string percent(double fraction) { return fmt::format("{:.4g} %", 100 * fraction); }
 
@@ -86,8 +100,10 @@ plot::Box BladeToBlade::window(std::optional<int> passages) const {
   const double left = rows_.front().points.front().x;
   const double right = rows_.back().points.back().x;
   const double pitch = std::ranges::max(rows_, {}, &Row::pitch).pitch;
-  const double count = passages ? *passages : (right - left > 2.2 * pitch ? 3 : 2);
   const Row& first = rows_.front();
+  double count = right - left > 2.2 * pitch ? 3 : 2;
+  if (first.sheet.bent) count = std::max(count, std::round(0.7 * (right - left) / pitch));
+  if (passages) count = *passages;
   const double middle = heights(first.blade.empty() ? first.points : first.blade).middle() +
                         (passages.value_or(1) % 2 == 0 ? pitch / 2 : 0);
   return {{left, middle - count * pitch / 2}, {right, middle + count * pitch / 2}};
@@ -114,6 +130,11 @@ plot::Plot BladeToBlade::outline(const plot::Box& window) const {
     const Row& row = rows_[n];
     if (row.points.back().x < window.low.x || row.points.front().x > window.high.x) continue;
     for (const int copy : copies(n, window)) {
+      for (const Path& splitter : row.splitters) {
+        const Path outline = moved(splitter, copy * row.pitch);
+        if (heights(outline).high >= window.low.y && heights(outline).low <= window.high.y)
+          plot.curves.push_back({.points = outline, .stroke = {plot::ink, 0.9}, .fill = blade_colour});
+      }
       const Path blade = moved(row.blade, copy * row.pitch);
       if (heights(blade).high < window.low.y || heights(blade).low > window.high.y) continue;
       plot.curves.push_back({.points = blade, .stroke = {.width = 0}, .fill = plot::rgb(0xeef1f4)});
@@ -131,16 +152,23 @@ CrossView::CrossView(const Mesh& mesh, const Sheet& sheet) : unit_(mesh), annula
   Range angles;
   for (const Vec3& point : sheet.coordinates) angles.include(point.y);
   middle_ = angles.middle();
+  if (!sheet.bent) return;
+  const Vec3 span = sheet.coordinates.back() - sheet.coordinates.front();
+  hub_ = {sheet.at(0, 0).x, sheet.at(0, 0).z};
+  up_ = (1 / std::hypot(span.x, span.z)) * Vec2{span.x, span.z};
 }
 
 Vec2 CrossView::place(const Vec3& coordinates) const {
   const auto [x, y, z] = coordinates;
+  if (up_) return unit_.per_metre * Vec2{z * (y - middle_), dot(Vec2{x, z} - hub_, *up_)};
   return unit_.per_metre * (annular_ ? z * Vec2{std::sin(y - middle_), std::cos(y - middle_)} : Vec2{y, z});
 }
 
 plot::Plot CrossView::outline() const {
   return {.x = {unit_.label(annular_ ? "Towards +θ" : "y")},
-          .y = {unit_.label(annular_ ? "Height above the axis" : "z")},
+          .y = {unit_.label(up_        ? "From the hub"
+                            : annular_ ? "Height above the axis"
+                                       : "z")},
           .true_aspect = true};
 }
 
@@ -168,10 +196,16 @@ plot::Plot meridional_outline(const Mesh& mesh) {
     for (const int k : {0, top}) add(0, block.shape.ni - 1, k, k, {plot::ink, 1.6});
     if (&block != &mesh.front()) add(0, 0, 0, top, mixing_plane);
     if (!has_blade(block)) continue;
-    const auto [leading, trailing, tip] = block.blade;
-    for (const int i : {leading, trailing}) add(i, i, 0, std::min(tip, top), {plot::ink, 1.4});
-    if (tip < top) add(leading, trailing, tip, tip, {plot::ink, 1});
+    for (int n = 0; n < block.channels(); ++n) {
+      const auto [leading, trailing, tip, root] = block.channel(n).low;
+      for (const int i : {leading, trailing})
+        add(i, i, std::max(root, 0), std::min(tip, top), {plot::ink, n == 0 ? 1.4 : 0.9});
+      for (const int k : {root, tip}) {
+        if (n == 0 && k > 0 && k < top) add(leading, trailing, k, k, {plot::ink, 1});
+      }
+    }
   }
+  if (mesh.front().bent()) plot.x.range = plot.x.range.padded(0.04);
   plot.y.range = plot.y.range.padded(0.04);
   return plot;
 }

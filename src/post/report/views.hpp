@@ -27,8 +27,9 @@ class BladeToBlade {
     Sheet sheet;
     plot::Path points;  ///< of the sheet, on the plot
     double pitch = 0;
-    plot::Path blade;  ///< closed, with any cusp; empty with no blade, or in a tip gap
-    plot::Path given;  ///< the part of it that is not beyond the trailing edge as given
+    plot::Path blade;                   ///< closed, with any cusp; empty with no blade, or in a tip gap
+    plot::Path given;                   ///< the part of it that is not beyond the trailing edge as given
+    std::vector<plot::Path> splitters;  ///< closed
   };
 
   BladeToBlade(const Mesh& mesh, double span);
@@ -52,7 +53,7 @@ class BladeToBlade {
 plot::Path moved(plot::Path path, double dy);
 
 /// Where a point given as x, y or theta, z or r goes on a plot of an axial sheet. An annular passage is
-/// turned upright.
+/// turned upright, and a bent one is unrolled.
 class CrossView {
  public:
   CrossView(const Mesh& mesh, const Sheet& sheet);
@@ -64,6 +65,8 @@ class CrossView {
   LengthUnit unit_;
   bool annular_;
   double middle_;
+  Vec2 hub_;  // in a bent passage: x and r there, and the unit vector to the casing
+  std::optional<Vec2> up_;
 };
 
 /// x against z or r, with the endwalls, the blades' edges and the mixing planes.
@@ -71,6 +74,12 @@ plot::Plot meridional_outline(const Mesh& mesh);
 
 /// Where a node of a block goes on that plot.
 Vec2 meridional_place(const Block& block, const LengthUnit& unit, int i, int k);
+
+/// "axial chord", or "meridional chord".
+std::string chord_name(const Block& block);
+
+/// "x / axial chord", or "m / meridional chord".
+std::string chord_axis(const Block& block);
 
 /// Such as "35 %".
 std::string percent(double fraction);

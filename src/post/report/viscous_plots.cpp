@@ -44,7 +44,7 @@ void mark(Plot& plot, const plot::Path& path, double x, const std::string& label
 Plot layer_plot(const std::string& title, const std::string& label, const RowFigures& row, const Value& value,
                 double least, double most) {
   const ViscousFigures& viscous = row.viscous;
-  Plot plot{title, {"x / axial chord", {-0.01, 1}}, {label}, frame};
+  Plot plot{title, {"", {-0.01, 1}}, {label}, frame};
   plot::Range range = body_range(viscous.surfaces, value);
   range.include(least);
   range = plot::opened({range.low, std::min(range.high, most)});
@@ -94,10 +94,13 @@ std::vector<Plot> boundary_layer_plots(const Mesh& mesh, const RowFigures& row) 
   };
   const LengthUnit unit(mesh);
   const auto thickness = [&](const SurfacePoint& point) { return unit.per_metre * point.momentum_thickness; };
-  return {layer_plot("Skin friction", "1000 τ / (½ρV²)", row, friction, 0, HUGE_VAL),
-          layer_plot("Shape factor", "H = δ* / θ", row, &SurfacePoint::shape_factor, 1, 8),
-          layer_plot("Momentum thickness", unit.label("θ"), row, thickness, 0, HUGE_VAL),
-          layer_plot("First node off the wall", "y+", row, &SurfacePoint::y_plus, 0, HUGE_VAL)};
+  std::vector<Plot> plots = {
+      layer_plot("Skin friction", "1000 τ / (½ρV²)", row, friction, 0, HUGE_VAL),
+      layer_plot("Shape factor", "H = δ* / θ", row, &SurfacePoint::shape_factor, 1, 8),
+      layer_plot("Momentum thickness", unit.label("θ"), row, thickness, 0, HUGE_VAL),
+      layer_plot("First node off the wall", "y+", row, &SurfacePoint::y_plus, 0, HUGE_VAL)};
+  for (Plot& plot : plots) plot.x.label = chord_axis(mesh.front());
+  return plots;
 }
 
 Plot wake_plot(const FlowFields& fields, const Figures& figures, std::size_t row) {
@@ -107,7 +110,7 @@ Plot wake_plot(const FlowFields& fields, const Figures& figures, std::size_t row
   const std::vector<double> loss = sheet.sample(fields.view(row, "loss_coefficient"));
   const SectionFacts& section = block.sections[block.shape.nk / 2];
   const auto chords = [&](int i) {
-    return (sheet.at(i, 0).x - section.leading_x) / (section.trailing_x - section.leading_x);
+    return (along(block, sheet.nodes[i]) - section.leading_x) / (section.trailing_x - section.leading_x);
   };
   Plot plot{row_prefix(solution.setup, row) + (block.two_dimensional() ? "Wake" : "Wake at 50 % span"),
             {"Pitches from the wake's centre", {-0.5, 0.5}},
@@ -130,7 +133,7 @@ Plot wake_plot(const FlowFields& fields, const Figures& figures, std::size_t row
     line.push_back(line[1] + Vec2{1, 0});
     plot.curves.push_back({line,
                            {plot::series_colour(plot.curves.size()), 1.7},
-                           fmt::format("x / axial chord = {:.2f}", chords(i))});
+                           fmt::format("{} = {:.2f}", chord_axis(block), chords(i))});
   }
   return plot;
 }
@@ -141,7 +144,7 @@ Plot loss_growth_plot(const Solution& solution, const Figures& figures) {
   const bool machine = any_row_moves(mesh);
   const bool flat = mesh.front().two_dimensional();
   Plot plot{"Loss along the passage",
-            {unit.label("x")},
+            {unit.label(mesh.front().bent() ? "Meridional distance" : "x")},
             {machine ? "Entropy rise (J/(kg K))" : loss_label(solution, figures)},
             frame};
   const double head = figures.inlet.total_pressure -
@@ -154,7 +157,7 @@ Plot loss_growth_plot(const Solution& solution, const Figures& figures) {
   for (std::size_t row = 0; row < mesh.size(); ++row) {
     for (const int i : thinned(0, mesh[row].shape.ni - 1, flat ? 200 : 70)) {
       const Between middle = find_between(span_fractions(mesh[row], i), 0.5);
-      const double x = unit.per_metre * mesh[row].at(i, 0, mesh[row].shape.nk / 2).x;
+      const double x = unit.per_metre * mesh[row].along(i, mesh[row].shape.nk / 2);
       curves[0].points.push_back({x, loss(average_plane(solution, row, i))});
       if (flat) continue;
       curves[1].points.push_back({x, middle.blend([&](std::size_t k) {

@@ -110,7 +110,7 @@ class ModelMaker {
     }
     // The ducts ahead and behind are cut short, to leave the blades large.
     const auto reach = [](const Block& block, int i, int step, double chords) {
-      const auto x = [&](int n) { return block.at(n, 0, 0).x; };
+      const auto x = [&](int n) { return block.along(n, 0); };
       const double limit = x(i) + step * chords * (x(block.blade.trailing) - x(block.blade.leading));
       while (i + step >= 0 && i + step < block.shape.ni && step * (limit - x(i)) > 0) i += step;
       return i;
@@ -121,7 +121,11 @@ class ModelMaker {
     if (has_blade(last)) passages_.back().last_i = reach(last, last.blade.trailing, 1, 0.2);
     for (const Passage& passage : passages_) {
       for (int k = 0; k < passage.block.shape.nk; ++k) {
-        for (const int i : {passage.first_i, passage.last_i}) length_.include(passage.block.at(i, 0, k).x);
+        for (int i = passage.first_i; i <= passage.last_i; ++i) {
+          const Vec3 point = passage.locator.node_coordinates(i, 0, k);
+          length_.include(point.x);
+          if (passage.block.bent()) radii_.include(point.z);
+        }
       }
     }
   }
@@ -143,6 +147,13 @@ class ModelMaker {
   }
 
  private:
+  bool is_shown(const Vec3& point) const {
+    const auto within = [](const plot::Range& range, double value) {
+      return range.empty() || std::abs(range.fraction(value) - 0.5) < 0.5001;
+    };
+    return within(length_, point.x) && within(radii_, std::hypot(point.y, point.z));
+  }
+
   /// Faces the last row's suction surface, but never sees the loss planes square on or edge on.
   double azimuth() const {
     const Passage& passage = passages_.back();
@@ -158,7 +169,7 @@ class ModelMaker {
   void add_walls(std::size_t row) {
     const Passage& passage = passages_[row];
     const Block& block = passage.block;
-    const auto [leading, trailing, tip] = block.blade;
+    const auto [leading, trailing, tip, root] = block.blade;
     const int last_j = block.shape.nj - 1;
     const int top = std::min(tip, block.shape.nk - 1);
     const std::vector<int> chordwise = thinned(leading, trailing, 64);
@@ -184,7 +195,8 @@ class ModelMaker {
       ModelPart blade{near ? "Blade" : "Next blade", plot::rgb(0xd3d8de), near, near};
       ModelPart edges{near ? "Blade" : endwall_name, plot::rgb(0x52606d)};
       for (const bool upper : {true, false}) {
-        add_surface(blade, chordwise, thinned(0, top, 13), [&](int i, int k) { return side(i, k, upper); });
+        add_surface(blade, chordwise, thinned(std::max(root, 0), top, 13),
+                    [&](int i, int k) { return side(i, k, upper); });
         add_line(edges, chordwise, [&](int i) { return side(i, 0, upper); });
         if (near) add_line(edges, chordwise, [&](int i) { return side(i, top, upper); });
       }
@@ -192,6 +204,14 @@ class ModelMaker {
       if (near) add_line(edges, thinned(0, top, 13), [&](int k) { return side(chordwise.back(), k, true); });
       model_.parts.push_back(blade);
       model_.parts.push_back(edges);
+    }
+    for (const Splitter& splitter : block.splitters) {
+      ModelPart part{"Splitters", plot::rgb(0xd3d8de)};
+      for (const int j : {splitter.j, splitter.j + 1}) {
+        add_surface(part, thinned(splitter.blade.leading, splitter.blade.trailing, 48),
+                    thinned(std::max(root, 0), top, 13), [&](int i, int k) { return passage.node(i, j, k); });
+      }
+      model_.parts.push_back(part);
     }
   }
 
@@ -247,7 +267,7 @@ class ModelMaker {
     for (const int line : thinned(0, static_cast<int>(lines.line_ends.size()) - 1, 120)) {
       std::vector<std::vector<Vec3>> pieces(passages_.size());
       for (std::size_t n = line == 0 ? 0 : lines.line_ends[line - 1]; n < lines.line_ends[line]; ++n) {
-        if (lines.points[n].x < length_.low || lines.points[n].x > length_.high) continue;
+        if (!is_shown(lines.points[n])) continue;
         const auto row = static_cast<std::size_t>(rows[n]);
         pieces[row].push_back(to_passage_coordinates(passages_[row].block, lines.points[n]));
       }
@@ -255,9 +275,10 @@ class ModelMaker {
         const Passage& passage = passages_[row];
         const std::vector<Vec3>& piece = pieces[row];
         if (piece.empty()) continue;
-        const double x = passage.block.at(passage.mid_chord(), 0, 0).x;
-        const Vec3 middle =
-            std::ranges::min(piece, {}, [&](const Vec3& point) { return std::abs(point.x - x); });
+        const Vec3 hub = passage.locator.node_coordinates(passage.mid_chord(), 0, 0);
+        const Vec3 middle = std::ranges::min(piece, {}, [&](const Vec3& point) {
+          return std::hypot(point.x - hub.x, passage.block.bent() ? point.z - hub.z : 0);
+        });
         const double pitches = -passage.locator.find(middle).passage;
         add_line(part, thinned(0, static_cast<int>(piece.size()) - 1, 100),
                  [&](int n) { return passage.place(piece[n], pitches); });
@@ -278,9 +299,7 @@ class ModelMaker {
     const std::vector<float>& rows = surface.values.at("row");
     std::vector<std::uint32_t> numbers(surface.points.size(), UINT32_MAX);
     for (auto corners : surface.triangles) {
-      const auto shown = [&](std::uint32_t corner) {
-        return std::abs(length_.fraction(surface.points[corner].x) - 0.5) < 0.5001;
-      };
+      const auto shown = [&](std::uint32_t corner) { return is_shown(surface.points[corner]); };
       if (!std::ranges::all_of(corners, shown)) continue;
       for (std::uint32_t& corner : corners) {
         if (numbers[corner] == UINT32_MAX) {
@@ -294,7 +313,7 @@ class ModelMaker {
     }
     const auto most = static_cast<double>(9000 * std::min<std::size_t>(passages_.size(), 4));
     ModelPart coarse;
-    for (double side = length_.size() / 160;;) {
+    for (double side = std::max(length_.size(), radii_.empty() ? 0 : radii_.size()) / 160;;) {
       coarse = coarsened(part, side);
       const double excess = static_cast<double>(coarse.triangles.size()) / most;
       if (excess <= 1) break;
@@ -307,6 +326,7 @@ class ModelMaker {
   const Figures& figures_;
   std::vector<Passage> passages_;
   plot::Range length_;  ///< in x, of what is shown
+  plot::Range radii_;   ///< likewise, in a bent passage
   plot::Model model_;
 };
 
