@@ -187,6 +187,7 @@ void StackedSection::map_conformally(const FlowPath& path, double from, double t
   const double middle = (from + to) / 2;
   radius = point(middle).y;
   if (!(radius > 0)) throw InputError("it reaches the axis. Check its units and the passage's");
+  exit_scale = point(to).y / radius;
   from_path = {{2 * from - to, 0}};
   for (int n = 1; n <= 3 * parts; ++n) {
     const double x = from_path.front().x + (to - from) * n / parts;
@@ -211,7 +212,8 @@ Cusp add_cusps(BladeStack& stack) {
   Cusp thickest;
   for (StackedSection& stacked : stack.sections) {
     const Cusp cusp = add_cusp(stacked.section);
-    if (cusp.thickness > thickest.thickness) thickest = cusp;
+    const double scale = stacked.exit_scale;
+    if (scale * cusp.thickness > thickest.thickness) thickest = {scale * cusp.thickness, scale * cusp.length};
   }
   return thickest;
 }

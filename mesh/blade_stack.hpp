@@ -15,6 +15,7 @@ struct StackedSection {
   double radius = 1;
   Polyline to_path;  ///< only in a bent passage: the flow path's x against the section's, and the reverse
   Polyline from_path;
+  double exit_scale = 1;  ///< true lengths over the section's, at the trailing edge
 
   double path_x(double x) const { return to_path.empty() ? x : ordinate(to_path, x); }
   double section_x(double x) const { return from_path.empty() ? x : ordinate(from_path, x); }

@@ -82,7 +82,7 @@ bool ends_radially(const BladeStack& stack, const FlowPath& path) {
   return std::abs(step.y) > 0.5 * norm(step);
 }
 
-double taper_tails(BladeStack& stack, const FlowPath& path) {
+double taper_tails(BladeStack& stack) {
   constexpr double thicknesses_long = 4;
   double longest = 0;
   for (StackedSection& stacked : stack.sections) {
@@ -106,9 +106,7 @@ double taper_tails(BladeStack& stack, const FlowPath& path) {
                                sense * (1 - share * share) * width(blunt, held) / 2});
       }
     }
-    const double x = stacked.x_at(1);
-    longest = std::max(
-        longest, length / std::cos(blunt.exit_angle) * path.arm(x, stacked.upper_height(x)) / stacked.radius);
+    longest = std::max(longest, stacked.exit_scale * length / std::cos(blunt.exit_angle));
   }
   return longest;
 }

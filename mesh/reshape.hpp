@@ -16,6 +16,6 @@ BladeStack cut_back(BladeStack stack, const FlowPath& path, double start);
 bool ends_radially(const BladeStack& stack, const FlowPath& path);
 
 /// Thins each blunt section to a point at its own trailing edge, and returns the length of the longest taper.
-double taper_tails(BladeStack& stack, const FlowPath& path);
+double taper_tails(BladeStack& stack);
 
 }  // namespace bladerow

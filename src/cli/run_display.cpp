@@ -75,6 +75,8 @@ void say_rows(const Case& setup, const std::vector<RowFigures>& rows) {
     return row.pressure_rises() ? row.mixed_out_compressor_loss_coefficient : row.mixed_out_loss_coefficient;
   });
   add("reaction", "", 3, &RowFigures::reaction);
+  add("slip factor", "", 3, &RowFigures::slip_factor);
+  add("pressure recovery", "", 3, &RowFigures::pressure_recovery);
   add("Reynolds number", "", 0, [](Row row) { return row.viscous.reynolds; });
   add("mean y+ on the blade", "", 1, [](Row row) { return row.viscous.blade.mean; });
   add("mean y+ on the endwalls", "", 1, [](Row row) { return row.viscous.endwalls.mean; });

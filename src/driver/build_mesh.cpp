@@ -116,8 +116,8 @@ void shape_row(const Case& setup, std::size_t row, const FlowPath& path, MeshPla
   }
   if (input.trailing_edge != TrailingEdge::cusp) return;
   if (input.speed != 0 && ends_radially(geometry.given, path)) {
-    for (BladeStack& splitter : geometry.meshed_splitters) taper_tails(splitter, path);
-    if (const double length = taper_tails(geometry.meshed, path); length > 0) {
+    for (BladeStack& splitter : geometry.meshed_splitters) taper_tails(splitter);
+    if (const double length = taper_tails(geometry.meshed); length > 0) {
       plan.notes.push_back(fmt::format(
           "{}: the last {:.3g} mm of the blade are thinned to a point, which keeps its exit radius",
           input.name, 1e3 * length));

@@ -147,6 +147,7 @@ PlaneAverage average_samples(const Solution& solution, const Block& block, const
   }
   figures.reverse_flow_area /= area;
   average.mean_through_velocity /= area;
+  if (block.bent()) average.rothalpy_exponent = solution.setup.gas.gamma / (solution.setup.gas.gamma - 1);
   return average;
 }
 

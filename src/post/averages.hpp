@@ -40,6 +40,7 @@ struct PlaneAverage {
   double frame_speed = 0;
 
   double mean_through_velocity = 0;  ///< by area
+  double rothalpy_exponent = 0;      ///< gamma / (gamma - 1) in a bent passage; see ideal_exit_total_pressure
 };
 
 /// Entropy above that of the case's free stream, in J/(kg K).
@@ -54,9 +55,11 @@ PlaneAverage average_line(const Solution& solution, std::size_t row, int i, int 
 /// Over one node of a 2D plane.
 PlaneAverage average_node(const Solution& solution, std::size_t row, int i, int j);
 
-/// The relative total pressure that a row's outlet would have with no loss.
+/// The relative total pressure that a row's outlet would have with no loss. An impeller's casing drags so
+/// hard on the flow that its rothalpy rises, which is allowed for.
 inline double ideal_exit_total_pressure(const PlaneAverage& inlet, const PlaneAverage& outlet) {
-  return outlet.figures.relative.total_pressure * inlet.rotary_pressure / outlet.rotary_pressure;
+  return outlet.figures.relative.total_pressure * inlet.rotary_pressure / outlet.rotary_pressure *
+         std::pow(outlet.rotary_temperature / inlet.rotary_temperature, outlet.rothalpy_exponent);
 }
 
 bool any_row_moves(const Mesh& mesh);

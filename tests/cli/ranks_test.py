@@ -23,6 +23,10 @@ STAGE = (
     *(str(SOURCE / "cases/turbine_stage.yaml"), *CPU, "--set", "output.report=false"),
     *("--set", "rows.0.nodes=[33,9,7]", "--set", "rows.1.nodes=[37,11,13]"),
 )
+CENTRIFUGAL = (
+    *(str(SOURCE / "cases/centrifugal.yaml"), *CPU, "--set", "rows.0.hub_gap=0.4 mm"),
+    *("--set", "rows.0.nodes=[41,19,9]", "--set", "rows.1.nodes=[33,9,7]"),
+)
 TURBULENT = ("--set", "flow=turbulent")
 
 
@@ -70,6 +74,7 @@ class RanksTest(ProgramTest):
             (*VANE_2D, *tripped),
             (*VANE_3D, "--set", "flow=laminar", "--set", "reynolds=2e4"),
             (*STAGE, *TURBULENT, *gap),
+            (*CENTRIFUGAL, *TURBULENT),
         ):
             with self.subTest(case=case):
                 words = (*case, "--precision", "double")

@@ -114,7 +114,7 @@ TEST(BuildMesh, RandomCasesOfAnySizeAreSound) {
     if (nk > 1) {
       row.lean = between(-20, 20) * degree;
       row.sweep = between(-20, 20) * degree;
-      if (nk > 3 && trial % 2 == 0) row.tip_gap = between(2e-4, 5e-3);
+      if (nk > 3 && trial % 2 == 0) row.tip_gap = {between(2e-4, 5e-3)};
     }
     if (trial % 3 == 2) {
       setup.passage = {.hub = {{-1, 0.25}, {1, 0.35}}, .casing = {{0, 0.4}}};
@@ -195,7 +195,7 @@ TEST(BuildMesh, LoftMeetsTheEndwallsWhetherSectionsOvershootOrStopShort) {
 
 TEST(BuildMesh, TipGapIsTheSameAllAlongTheChord) {
   Case setup = rotor(0.18, 0.32, {33, 5, 25});
-  setup.rows[0].tip_gap = 5e-4;
+  setup.rows[0].tip_gap = {5e-4};
   const Block block = build_mesh(setup).mesh[0];
   expect_sound(block);
   for (int i = block.blade.leading; i <= block.blade.trailing; ++i) {
@@ -207,7 +207,7 @@ TEST(BuildMesh, TipGapIsTheSameAllAlongTheChord) {
 TEST(BuildMesh, AMirroredRotorHasTheMirroredMesh) {
   Case setup = rotor(0.18, 0.32, {41, 9, 9});
   setup.rows[0].trailing_edge = TrailingEdge::cusp;
-  setup.rows[0].tip_gap = 5e-4;
+  setup.rows[0].tip_gap = {5e-4};
   const Block block = build_mesh(setup).mesh[0];
   for (auto& loop : std::get<StackedLoops>(setup.rows[0].blade).loops) {
     for (Vec3& point : loop) point.z = -point.z;
@@ -314,7 +314,7 @@ TEST(Stl, IsWatertightAndWithinItsTolerance) {
   setup.passage = {.hub = {{0, 0.2}}, .casing = {{0, 0.3}}};
   const MeshPlan plan = plan_mesh(setup);
   for (const double tolerance : {1e-4, 1e-5}) {
-    const TriangleMesh mesh = tessellate_blade(plan.rows[0].given, plan.blocks[0].path, 0, tolerance);
+    const TriangleMesh mesh = tessellate_blade(plan.rows[0].given, plan.blocks[0].path, {}, {}, tolerance);
     EXPECT_NEAR(expect_watertight(mesh) / (pi * 0.002 * 0.02 * 0.1), 1, tolerance / 0.002);
     double worst = 0;
     for (const auto& [a, b, c] : mesh.triangles) {
@@ -333,7 +333,7 @@ TEST(Stl, ClosesACutOffEdgeAndWritesEveryTriangle) {
   Case setup = cascade({33, 9, 5});
   setup.rows[0].blade = Outline{{{0, 0}, {0.04, 0.002}, {0.04, -0.002}}, Fit::linear};
   const MeshPlan plan = plan_mesh(setup);
-  const TriangleMesh mesh = tessellate_blade(plan.rows[0].given, plan.blocks[0].path, 0, 1e-5);
+  const TriangleMesh mesh = tessellate_blade(plan.rows[0].given, plan.blocks[0].path, {}, {}, 1e-5);
   EXPECT_NEAR(expect_watertight(mesh), 0.04 * 0.002 * 0.1, 1e-10);
   const std::string bytes = blade_stls(setup, 1e-5).at(0).bytes;
   std::uint32_t count = 0;

@@ -56,13 +56,19 @@ class Fingerprint {
     all(v.axial_chord, v.inlet_angle, v.exit_angle, v.stagger, v.max_thickness, v.throat,
         v.leading_edge_radius, v.trailing_edge_radius);
   }
+  void add(const EdgePlace& v) { all(v.radial, v.position); }
+  void add(const CamberDesign& v) {
+    all(v.span, v.leading, v.trailing, v.angles, v.thicknesses, v.leading_theta, v.trailing_theta);
+  }
+  void add(const SplitterInput& v) { all(v.blade, v.start, v.position); }
+  void add(const Gap& v) { all(v.leading, v.trailing); }
   void add(const MeasuredPoint& v) { all(v.x, v.x_over_cx, v.isentropic_mach, v.pressure, v.span, v.side); }
   void add(const MeasuredSeries& v) { all(v.label, v.points); }
   void add(const IsosurfaceInput& v) { all(v.field, v.level); }
   void add(const EndwallInput& v) { all(v.speed, v.from, v.to); }
   void add(const RowInput& v) {
     all(v.name, v.blade, v.trailing_edge, v.pitch, v.blade_count, v.speed, v.tip_gap, v.lean, v.sweep,
-        v.axial_offset, v.nodes, v.measured, v.endwalls, v.transition);
+        v.axial_offset, v.nodes, v.measured, v.endwalls, v.transition, v.hub_gap, v.restagger, v.splitters);
   }
 };
 
@@ -71,7 +77,8 @@ inline std::string fingerprint(const Case& c) {
   Fingerprint print;
   const InletProfile& p = c.inlet.profile;
   const SolverInput& s = c.solver;
-  print.all(c.name, c.gas.gamma, c.gas.gas_constant, c.passage.span, c.passage.hub, c.passage.casing, c.rows);
+  print.all(c.name, c.gas.gamma, c.gas.gas_constant, c.passage.span, c.passage.hub, c.passage.casing,
+            c.passage.bent, c.rows);
   print.all(c.flow, c.reynolds, c.gas.viscosity, c.gas.prandtl, c.passage.slip, c.inlet.turbulence_intensity,
             c.mesh.y_plus);
   print.all(c.inlet.total_pressure, c.inlet.total_temperature, c.inlet.flow_angle,

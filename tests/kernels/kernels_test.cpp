@@ -49,6 +49,7 @@ class Trial {
       const Block& block = rig_.mesh[&row - start_.data()];
       for (std::size_t node = 0; node < row.eddy[0].size(); ++node) {
         const auto [i, j, k] = block.shape.indices(node);
+        if (block.splitters.after(j - 1)) row.eddy[0][node] = row.eddy[0][block.shape.index(i, j - 1, k)];
         if (j == block.shape.nj - 1) row.eddy[0][node] = row.eddy[0][block.shape.index(i, 0, k)];
       }
     }
@@ -118,6 +119,12 @@ TEST(Kernels, RotorWithTipGapAndMultigrid) {
 TEST(Kernels, StagesAndTheirMixingPlanes) {
   expect_both_sets_match(stage_2d(), one_cycle_and_a_step);
   expect_both_sets_match(stage(one_mesh + Changes{"rows.0.nodes=[25,8,5]", "rows.1.nodes=[27,7,6]"}), 2);
+}
+
+TEST(Kernels, ImpellersWithSplitters) {
+  expect_both_sets_match(impeller(one_mesh + Changes{"rows.0.nodes=[25,11,5]", "rows.1.nodes=[17,5,4]"}), 2);
+  Trial(impeller(turbulent + split_twice + Changes{"rows.0.nodes=[29,25,6]"}), one_cycle_and_a_step)
+      .expect_match({fused(8, 4)});
 }
 
 TEST(Kernels, ClassicScheme) {

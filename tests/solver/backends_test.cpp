@@ -47,7 +47,9 @@ const auto samples = testing::Values(
     Sample{"TransitionalCascade3d", cascade_3d, transitional + Changes{"passage.slip=casing"}},
     Sample{"TurbulentRotor", rotor, turbulent + Changes{"rows.0.hub={from: 0, to: 50 mm}"}},
     Sample{"TrippedRotor", rotor, tripped}, Sample{"LaminarStage", stage, laminar + one_mesh},
-    Sample{"TurbulentStage", stage, turbulent});
+    Sample{"TurbulentStage", stage, turbulent}, Sample{"Impeller", impeller},
+    Sample{"TurbulentImpeller", impeller, turbulent + split_twice},
+    Sample{"SplitCascade", cascade, turbulent + Changes{"rows.0.splitters=[{start: 0.4}]"}});
 
 void expect_same_as(const Solution& reference, const BackendOptions& options) {
   const Solution found = solve(reference.setup, options, reference.record.steps);

@@ -260,8 +260,8 @@ TEST(Formulas, WallMixingMovesMomentumFromTheFastStreamToTheSlow) {
 TEST(Formulas, ABoundaryWithTheSameStateOnBothSidesChangesNothing) {
   for_random_trials([](Draw& draw) {
     const State state = draw.state(2);
-    for (const double outward : {-1, 1})
-      EXPECT_LT(gap(boundary_state(draw.gas, state, state, outward), state), 1e-12);
+    const Vec3 facing = draw.vector(1);
+    EXPECT_LT(gap(boundary_state(draw.gas, state, state, (1 / norm(facing)) * facing), state), 1e-12);
   });
 }
 
@@ -275,7 +275,7 @@ TEST(Formulas, TheMixedOutStateHasTheLinesFluxesAndNoLessEntropy) {
       const Vec3 velocity = Vec3{0.35, 0.6, 0} + draw.vector(0.1);
       const double density = draw.between(0.9, 1.1);
       const Node<double> node = to_node(draw.gas, draw.state(density, velocity, draw.between(0.9, 1.1) / g));
-      const State part = axial_flux(node);
+      const State part = normal_flux(node, {1, 0, 0});
       flux = flux + part;
       entropy_flux += part.mass * entropy_of(draw.gas, node.pressure, density);
       sums = sums + LineSums{{1, part.mass, part.momentum.x, part.momentum.y, part.momentum.z, part.energy,
@@ -284,7 +284,7 @@ TEST(Formulas, TheMixedOutStateHasTheLinesFluxesAndNoLessEntropy) {
     const LineState mixed = mixed_out(draw.gas, sums);
     const State state = draw.state(density_of(draw.gas, mixed.pressure, mixed.entropy),
                                    {mixed.u, mixed.v, mixed.w}, mixed.pressure + 1 / g);
-    EXPECT_LT(gap(8.0 * axial_flux(to_node(draw.gas, state)), flux), 1e-10);
+    EXPECT_LT(gap(8.0 * normal_flux(to_node(draw.gas, state), {1, 0, 0}), flux), 1e-10);
     EXPECT_GT(mixed.entropy, entropy_flux / flux.mass);
   });
 }

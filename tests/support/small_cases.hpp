@@ -118,6 +118,37 @@ outlet: {static_pressure: 1.3 bar}
                     "stage_2d.yaml", changes);
 }
 
+/// With a splitter and a diffuser, in a passage that turns from axial to radial.
+inline Case impeller(const Changes& changes = {}) {
+  return parse_case(R"(
+passage:
+  hub: [[-0.05, 0.025], [0, 0.025], [0.02, 0.029], [0.04, 0.042], [0.055, 0.064], [0.062, 0.095], [0.062, 0.19]]
+  casing: [[-0.05, 0.06], [0, 0.06], [0.018, 0.062], [0.034, 0.069], [0.046, 0.081], [0.051, 0.097], [0.052, 0.19]]
+rows:
+  - name: impeller
+    blade_count: 9
+    rpm: 30000
+    tip_gap: [1 mm, 0.8 mm]
+    nodes: [41, 19, 8]
+    splitters: [{start: 0.35}]
+    sections:
+      - {span: 0, leading_x: 0, trailing_r: 0.1, angles: [-38, -20, -30], thickness: 2 mm}
+      - {span: 1, leading_x: 0, trailing_r: 0.1, angles: [-60, -42, -30], thickness: 1 mm}
+  - name: diffuser
+    blade_count: 17
+    nodes: [33, 9, 6]
+    sections: [{leading_r: 0.115, trailing_r: 0.15, angles: [64, 52], thickness: 1.5 mm}]
+inlet: {total_pressure: 1 bar, total_temperature: 290}
+outlet: {mass_flow: 1.05}
+mesh: {upstream: 0.4}
+)",
+                    "impeller.yaml", changes);
+}
+
+/// Two splitters of different lengths, and a gap at each end of the span.
+inline const Changes split_twice{"rows.0.splitters=[{start: 0.5}, {start: 0.25}]", "rows.0.hub_gap=1 mm",
+                                 "rows.0.nodes=[41,25,9]"};
+
 inline const Changes classic{"solver.scheme=classic"};
 inline const Changes one_mesh{"solver.multigrid=off"};
 

@@ -252,6 +252,14 @@ Plot cross_plot(const FlowFields& fields, const std::string& field, std::size_t 
     }
     plot.curves.push_back({{patch.points.begin(), patch.points.begin() + sheet.columns}, {plot::ink, 1.6}});
     plot.curves.push_back({{patch.points.end() - sheet.columns, patch.points.end()}, {plot::ink, 1.6}});
+    for (const Splitter& splitter : mesh[row].splitters) {
+      plot::Curve solid{.stroke = {.width = 0}, .fill = blade_colour};
+      for (int k = 0; k < sheet.rows(); ++k)
+        solid.points.push_back(patch.points[k * sheet.columns + splitter.j]);
+      for (int k = sheet.rows(); k-- > 0;)
+        solid.points.push_back(patch.points[k * sheet.columns + splitter.j + 1]);
+      plot.curves.push_back(std::move(solid));
+    }
     for (const auto& [column, upper, blade] : mesh[row].sides()) {
       plot::Curve side{.stroke = {plot::ink, 1.6}};
       for (int k = 0; k < sheet.rows(); ++k) {
