@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "io/import/formats.hpp"
 #include "io/input/case_parts.hpp"
 #include "io/input/text.hpp"
 #include "mesh/errors.hpp"
@@ -174,7 +175,13 @@ Case case_from(const std::string& text, const std::filesystem::path& file,
 }  // namespace
 
 Case read_case(const std::filesystem::path& file, const std::vector<std::string>& settings) {
-  return parse_case(read_text_file(file), file, settings);
+  const std::string text = read_text_file(file);
+  if (foreign::format_of(text) != foreign::Format::unknown) {
+    throw InputError(
+        fmt::format("{0} is another program's file, not a case. To make one of it: bladerow import {0}",
+                    as_utf8(file.string())));
+  }
+  return parse_case(text, file, settings);
 }
 
 Case parse_case(const std::string& text, const std::filesystem::path& file,

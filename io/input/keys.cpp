@@ -58,6 +58,9 @@ Keys table_keys() {
 
 Key units() { return word("units", unit_names(length), "The unit of the lengths in the table."); }
 Key scale() { return number("scale", plain, above(0, 1e6), "Multiplies every length, after `units`."); }
+Key axis() {
+  return word("axis", {"x", "y", "z"}, "The axis of rotation of a TurboGrid curve, in place of its .inf's.");
+}
 Key fit() {
   return by_default("smooth", word("fit", {"smooth", "exact", "linear"},
                                    "A spline near the points, a spline through them, or straight lines."));
@@ -140,7 +143,7 @@ const Keys& keys::passage() {
 }
 
 const Keys& keys::annulus_line() {
-  static const Keys keys = joined(table_keys(), {units(), scale()});
+  static const Keys keys = joined(table_keys(), {units(), scale(), axis()});
   return keys;
 }
 
@@ -247,7 +250,9 @@ const Keys& keys::stacked_design() {
 }
 
 const Keys& keys::sections() {
-  static const Keys keys = joined(table_keys(), {units(), scale(), fit()});
+  static const Keys keys = joined(
+      table_keys(), {units(), scale(), fit(), axis(),
+                     whole("row", from(1, 64), "Which row of a Multall deck or a geomTurbo file, from 1.")});
   return keys;
 }
 

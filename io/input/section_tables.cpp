@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/import/parts.hpp"
 #include "io/input/limits.hpp"
 #include "io/input/section.hpp"
 #include "io/input/text.hpp"
@@ -23,6 +24,33 @@ fs::path locate(const std::string& name, const fs::path& case_file, bool from_co
   const auto found =
       std::find_if(tries.begin(), tries.end(), [&](const fs::path& p) { return fs::exists(p, ignored); });
   return found == tries.end() ? tries.front() : *found;
+}
+
+/// Where a wall or a blade is another program's file, an ordinary table takes its place. Gives whether it
+/// did.
+bool convert(const Section& section, const std::string& key, const fs::path& file, TableSource& source) {
+  using Part = foreign::Request::Part;
+  const bool blade = key.ends_with(".sections");
+  if (!source.columns.empty() || !(blade ? section.reading().annular : key.starts_with("passage.")))
+    return false;
+  foreign::Request request = {.part = blade                  ? Part::blade
+                                      : key == "passage.hub" ? Part::hub
+                                                             : Part::casing,
+                              .scaled = section.has("scale"),
+                              .warn = source.warn};
+  if (blade) {
+    request.row = section.whole("row");
+    request.has_tip_gap =
+        section.reading().result.places.contains(key.substr(0, key.rfind('.')) + ".tip_gap");
+  }
+  if (const std::string axis = section.word("axis"); !axis.empty()) request.axis = axis[0] - 'x';
+  if (source.length_unit != nullptr) request.unit = source.length_unit->to_si(1);
+  auto table = foreign::table_from(file, {source.name, source.text}, request);
+  if (!table) return false;
+  source.text = std::move(*table);
+  source.name += " as a table";
+  source.length_unit = nullptr;
+  return true;
 }
 
 }  // namespace
@@ -56,6 +84,7 @@ void Section::read_table(const std::function<void(const TableSource&)>& parse) c
   }
 
   Value& table = given->value;
+  bool converted = false;
   try {
     if (file) {
       const auto name = text("file");
@@ -63,6 +92,7 @@ void Section::read_table(const std::function<void(const TableSource&)>& parse) c
       const fs::path path = locate(*name, reading().file, table.line == 0);
       source.name = as_utf8(path.string());
       source.text = read_text_file(path);
+      converted = convert(*this, map_.path, path, source);
       table.key = "table";
       table.origin = *name;
     } else if (table.is_scalar()) {
@@ -79,10 +109,18 @@ void Section::read_table(const std::function<void(const TableSource&)>& parse) c
                                    limits::case_bytes / limits::mebibyte));
     }
     table.text = source.text;
+    for (const char* key : {"row", "axis"}) {
+      if (converted || !has(key) || known(key) == nullptr) continue;
+      fail(key, "this is for another program's file, in an annulus and with no `columns`. Remove it.");
+    }
     if (settings_read) parse(source);
   } catch (const InputError& error) {
     Entry{reading(), table, map_.path}.fail(error.what());
   }
+  // The resolved case holds the new table, to which these have been applied.
+  std::erase_if(map_.value.items, [&](const Value& item) {
+    return converted && (item.key == "row" || item.key == "axis" || item.key == "units");
+  });
 }
 
 }  // namespace bladerow::input
