@@ -72,6 +72,8 @@ struct RowInput {
   double tip_gap = 0;
   double lean = 0;
   double sweep = 0;
+  double compound_lean = 0;
+  Reshaping shape;
   double axial_offset = 0;
   Shape nodes;  ///< the row's own, or else the mesh's
   std::vector<MeasuredSeries> measured;

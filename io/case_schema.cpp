@@ -82,6 +82,7 @@ Json definitions() {
           {"annulus_line", any_of({length, reference("pairs"), map_schema(keys::annulus_line())})},
           {"rows", list_of(map_schema(keys::row()), 1, limits::rows)},
           {"slip", any_of({endwall, list_of(endwall, 0, 2)})},
+          {"shape", map_schema(keys::shape(), true)},
           {"endwall", map_schema(keys::endwall())},
           {"transition", map_schema(keys::transition())},
           {"profile",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -41,6 +42,14 @@ struct StackedDesigns {
 struct StackedLoops {
   std::vector<std::vector<Vec3>> loops;
   Fit fit = Fit::smooth;
+};
+
+/// Smooth changes to a section, by their values at 0, 25, 50, 75 and 100 % of its axial chord.
+struct Reshaping {
+  using Stations = std::array<double, 5>;
+  Stations bend{};     ///< added to the camber line's angle
+  Stations thicken{};  ///< the fraction by which the thickness grows
+  friend bool operator==(const Reshaping&, const Reshaping&) = default;
 };
 
 /// std::monostate is an empty passage.

@@ -20,6 +20,7 @@ struct BladeStack {
   std::vector<double> tensions;  ///< of the loft's splines, between each section and the next
   double lean = 0;  ///< rad; with rising height the blade moves towards +y, and with sweep towards +x
   double sweep = 0;
+  double compound_lean = 0;  ///< a parabolic bow: this much more lean at the hub, and less at the casing
   double deviation = 0;  ///< the furthest that any fitted section passes from a given point
   int corners = 0;       ///< the most that any fitted section kept
 };

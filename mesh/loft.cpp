@@ -76,6 +76,7 @@ LoftLine::LoftLine(const BladeStack& stack, const FlowPath& path, double chord_f
   lower_ = Spline(std::move(lowers), stack.tensions);
   const Section& first = stack.sections.front().section;
   root_ = path.height(first.leading_x() + first.axial_chord() / 2, 0);
+  span_ = path.span(first.leading_x() + first.axial_chord() / 2);
 }
 
 double LoftLine::x_at(double height) const { return x_(height) + std::tan(stack_.sweep) * (height - root_); }
@@ -98,7 +99,9 @@ Station LoftLine::between(std::size_t section, double share) const {
 }
 
 Station LoftLine::station(double x, double height) const {
-  const double middle = (upper_(height) + lower_(height)) / 2 + std::tan(stack_.lean) * (height - root_);
+  const double bow = span_ > 0 ? std::tan(stack_.compound_lean) * (1 - (height - root_) / span_) : 0;
+  const double middle =
+      (upper_(height) + lower_(height)) / 2 + (std::tan(stack_.lean) + bow) * (height - root_);
   // Running straight on beyond the last section must not turn the blade inside out.
   const double half = std::max({upper_(height) - lower_(height), least_thickness_ / 4, 0.0}) / 2;
   return {x, height, (middle + half) / path_.arm(height), (middle - half) / path_.arm(height)};

@@ -37,6 +37,7 @@ class LoftLine {
   Spline lower_;
   double least_thickness_ = 0;
   double root_ = 0;  // the height from which lean and sweep count
+  double span_ = 0;  // there
 };
 
 /// The slopes, d(y or theta)/dx, of the camber line at the leading edge (x) and trailing edge (y).

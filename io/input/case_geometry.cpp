@@ -163,8 +163,10 @@ void drop_spanwise_keys(const Section& section, RowInput& row, bool has_walls) {
   if (section.has("sections")) {
     section.fail("sections", "a 3D blade needs a `passage` and three node counts. In 2D, give a `profile`.");
   }
-  for (const auto& [key, value] :
-       {std::pair{"lean", &row.lean}, {"sweep", &row.sweep}, {"tip_gap", &row.tip_gap}}) {
+  for (const auto& [key, value] : {std::pair{"lean", &row.lean},
+                                   {"compound_lean", &row.compound_lean},
+                                   {"sweep", &row.sweep},
+                                   {"tip_gap", &row.tip_gap}}) {
     if (std::exchange(*value, 0) == 0) continue;
     if (has_walls) {
       section.reading().warn(section.path_of(key), "not used on a 2D mesh.");
@@ -189,6 +191,7 @@ RowInput read_row(const Section& section, std::size_t index, Shape nodes, bool h
   const auto own_nodes = section.entry("nodes");
   row.nodes = own_nodes ? read_nodes(*own_nodes, has_walls) : nodes;
   read_blade(section, row);
+  read_shape(section, row);
   check_spacing_keys(section, row);
   read_walls(section, row);
   if (row.nodes.nk == 1) drop_spanwise_keys(section, row, has_walls);

@@ -14,6 +14,9 @@ void read_geometry(const Section& top);
 /// A row's `profile` or `sections`; also its pitch, if only a MISES file gives that.
 void read_blade(const Section& section, RowInput& row);
 
+/// A row's `shape` and `compound_lean`.
+void read_shape(const Section& section, RowInput& row);
+
 /// `passage.slip`, and a row's `hub`, `casing` and `transition`.
 void read_slip(const Entry& entry);
 void read_walls(const Section& section, RowInput& row);

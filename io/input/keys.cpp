@@ -157,6 +157,9 @@ const Keys& keys::row() {
       number("blade_speed", speed, from(-1e4, 1e4), "In a linear cascade; positive moves towards +y."),
       number("tip_gap", length, from(0, 1e6), "Between the blade's tip and the casing."),
       number("lean", angle, within(90), "Tilts the stacking line towards +y or +theta."),
+      number("compound_lean", angle, within(90),
+             "Bows the blade: it leaves both endwalls at this angle, towards +y or +theta."),
+      compound("shape", "shape", "Smooth changes that bend and thicken each section."),
       number("sweep", angle, within(90), "Tilts the stacking line towards +x."),
       number("axial_offset", length, from(-1e6, 1e6), "Moves the row along x."),
       compound("hub", "endwall", "How the hub moves beside this row; with the row if absent."),
@@ -165,6 +168,23 @@ const Keys& keys::row() {
       compound("transition", "transition", "Fixes where the boundary layer on either side turns turbulent."),
       nodes(),
       compound("measured", "measured", "Files of surface readings, to draw over the computed ones.")};
+  return keys;
+}
+
+const Keys& keys::shape() {
+  constexpr Range bend = from(-45, 45);
+  constexpr Range more = from(-0.9, 1);
+  static const Keys keys = {
+      number("bend_inlet", angle, bend, "Added to the camber line's angle at the leading edge."),
+      number("bend_front", angle, bend, "The same at a quarter of the axial chord."),
+      number("bend_middle", angle, bend, "The same at half of it."),
+      number("bend_rear", angle, bend, "The same at three quarters."),
+      number("bend_exit", angle, bend, "The same at the trailing edge."),
+      number("thicken_inlet", fraction, more, "The fraction by which the leading edge thickens."),
+      number("thicken_front", fraction, more, "The same at a quarter of the axial chord."),
+      number("thicken_middle", fraction, more, "The same at half of it."),
+      number("thicken_rear", fraction, more, "The same at three quarters."),
+      number("thicken_exit", fraction, more, "The same at the trailing edge.")};
   return keys;
 }
 
@@ -323,6 +343,7 @@ std::vector<std::string> homes_of(std::string_view key) {
                                                                  {"rows.N", &row()},
                                                                  {"rows.N.profile with a file", &outline()},
                                                                  {"rows.N.profile with no file", &design()},
+                                                                 {"rows.N.shape", &shape()},
                                                                  {"rows.N.measured", &measured()},
                                                                  {"rows.N.hub or casing", &endwall()},
                                                                  {"rows.N.transition", &transition()},

@@ -42,6 +42,7 @@ const Keys& gas();
 const Keys& passage();
 const Keys& annulus_line();
 const Keys& row();
+const Keys& shape();  ///< in the order of Reshaping's numbers
 const Keys& endwall();
 const Keys& transition();
 const Keys& outline();

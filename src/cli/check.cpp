@@ -8,6 +8,7 @@
 #include "src/cli/console.hpp"
 #include "src/cli/options.hpp"
 #include "src/cli/run_display.hpp"
+#include "src/driver/blade_check.hpp"
 #include "src/post/viscous_figures.hpp"
 #include "src/solver/viscous_setup.hpp"
 
@@ -16,79 +17,18 @@ namespace {
 
 using Table = std::vector<std::vector<std::string>>;
 
-/// One spanwise mesh surface of a row.
-struct Cut {
-  SectionFacts facts;
-  double pitch = 0;
-  double blade_speed = 0;
-  double span = 0;
-};
-
-Cut cut_at(const BlockPlan& plan, double wanted_span) {
-  const Block& frame = plan.frame;
-  const int middle = (frame.blade.leading + frame.blade.trailing) / 2;
-  const double bottom = plan.line(middle, 0).height;
-  const double height = plan.line(middle, frame.shape.nk - 1).height - bottom;
-  const auto span = [&](int k) { return height > 0 ? (plan.line(middle, k).height - bottom) / height : 0.5; };
-  int k = 0;
-  while (k + 1 < frame.shape.nk && span(k) + span(k + 1) < 2 * wanted_span) ++k;
-  return {frame.sections[k], frame.pitch * plan.path.arm(plan.line(middle, k).height),
-          frame.speed * plan.path.arm(plan.line(frame.blade.leading, k).height), span(k)};
-}
-
-/// Only the first row's inflow is known before solving, and a rotor's not without the axial speed.
-template <class Add>
-void add_inflow(const InletInput& inlet, bool moving, const Add& add) {
-  Polyline angles;
-  for (std::size_t n = 0; n < inlet.profile.flow_angle.size(); ++n) {
-    angles.push_back({inlet.profile.span[n], inlet.profile.flow_angle[n]});
-  }
-  if (angles.empty()) angles = {{0, inlet.flow_angle}};
-  if (!inlet.profile.tangential_velocity.empty()) return;
-  if (!moving && !inlet.tangential_velocity) {
-    add("incidence", "deg", 2, [&](const Cut& cut) {
-      const double sense = cut.facts.exit_metal_angle > cut.facts.inlet_metal_angle ? -1 : 1;
-      return sense * (ordinate(angles, cut.span) - cut.facts.inlet_metal_angle) / degree;
-    });
-    return;
-  }
-  add("axial speed for no incidence", "m/s", 1, [&](const Cut& cut) {
-    const double swirl_slope = inlet.tangential_velocity ? 0 : std::tan(ordinate(angles, cut.span));
-    const double speed = (inlet.tangential_velocity.value_or(0) - cut.blade_speed) /
-                         (std::tan(cut.facts.inlet_metal_angle) - swirl_slope);
-    return speed > 0 ? speed : no_figure;
-  });
-}
-
-void say_blade(const Case& setup, std::size_t row, const BlockPlan& plan) {
+void say_blade(const Case& setup, std::size_t row, const MeshPlan& plan) {
   const bool varies = setup.passage.annular() ||
                       std::holds_alternative<StackedLoops>(setup.rows[row].blade) ||
                       std::holds_alternative<StackedDesigns>(setup.rows[row].blade);
   Table table = {{"Blade of " + setup.rows[row].name, ""}};
-  std::vector<Cut> cuts = {cut_at(plan, 0.5)};
-  if (varies) {
-    cuts = {cut_at(plan, 0), cuts.front(), cut_at(plan, 1)};
-    table.front().insert(table.front().end(), {"hub", "mid-span", "casing"});
+  if (varies) table.front().insert(table.front().end(), {"hub", "mid-span", "casing"});
+  const std::vector<double> spans = varies ? std::vector{0.0, 0.5, 1.0} : std::vector{0.5};
+  for (const BladeFigure& figure : blade_figures(setup, plan, row, spans)) {
+    table.push_back({figure.label, figure.unit});
+    for (const double value : figure.values)
+      table.back().push_back(fixed(figure.scale * value, figure.decimals));
   }
-  const auto add = [&](const char* name, const char* unit, int decimals,
-                       const std::function<double(const Cut&)>& figure) {
-    table.push_back({name, unit});
-    for (const Cut& cut : cuts) table.back().push_back(fixed(figure(cut), decimals));
-  };
-  add("chord", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.chord; });
-  add("axial chord", "mm", 3,
-      [](const Cut& cut) { return 1e3 * (cut.facts.trailing_x - cut.facts.leading_x); });
-  add("pitch", "mm", 3, [](const Cut& cut) { return 1e3 * cut.pitch; });
-  add("throat", "mm", 3, [](const Cut& cut) { return 1e3 * cut.facts.throat; });
-  add("acos(throat / pitch)", "deg", 2,
-      [](const Cut& cut) { return std::acos(cut.facts.throat / cut.pitch) / degree; });
-  add("inlet metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.inlet_metal_angle / degree; });
-  add("exit metal angle", "deg", 2, [](const Cut& cut) { return cut.facts.exit_metal_angle / degree; });
-  add("turning", "deg", 2, [](const Cut& cut) {
-    return std::abs(cut.facts.exit_metal_angle - cut.facts.inlet_metal_angle) / degree;
-  });
-  if (plan.frame.speed != 0) add("blade speed", "m/s", 1, [](const Cut& cut) { return cut.blade_speed; });
-  if (row == 0) add_inflow(setup.inlet, plan.frame.speed != 0, add);
   say();
   say_table(table, 2);
 }
@@ -180,7 +120,7 @@ int check_case(const Arguments& arguments) {
   for (const BlockPlan& block : plan.blocks) outline.mesh.push_back(block.frame);
   say_case(setup, outline);
   for (std::size_t row = 0; row < plan.blocks.size(); ++row) {
-    if (!plan.blocks[row].frame.sections.empty()) say_blade(setup, row, plan.blocks[row]);
+    if (!plan.blocks[row].frame.sections.empty()) say_blade(setup, row, plan);
   }
   const MemoryNeed need = memory_needed(setup, choice);
   require_memory(setup, need);
@@ -204,7 +144,8 @@ Command check_command() {
       .operands = "CASE",
       .summary = "validate a case and describe its blades and mesh",
       .details =
-          "Reads the case, then prints each blade's chord, throat, metal angles and incidence, the quality "
+          "Reads the case, then prints each blade's chord, stagger, thickness, throat, angles and incidence, "
+          "the quality "
           "of the cells, in viscous flow the Reynolds number and the expected y+, and the memory that a run "
           "needs. It writes nothing.",
       .options = shared_options({"set", "backend", "precision", "quiet"}),

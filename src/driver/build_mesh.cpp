@@ -10,6 +10,7 @@
 #include "mesh/h_mesh.hpp"
 #include "mesh/loft.hpp"
 #include "mesh/quality.hpp"
+#include "mesh/section_shape.hpp"
 #include "src/post/traverse.hpp"
 #include "src/solver/viscous_setup.hpp"
 
@@ -100,6 +101,8 @@ void shape_row(const Case& setup, std::size_t row, const FlowPath& path, MeshPla
   geometry.given = stack_blade(input.blade, path, pitch_of(input, path), input.axial_offset);
   geometry.given.lean = input.lean;
   geometry.given.sweep = input.sweep;
+  geometry.given.compound_lean = input.compound_lean;
+  for (StackedSection& stacked : geometry.given.sections) reshape(stacked.section, input.shape);
   geometry.meshed = geometry.given;
   if (geometry.given.sections.empty()) return;
   check_coverage(setup, row, path, plan);

@@ -62,7 +62,8 @@ class Fingerprint {
   void add(const EndwallInput& v) { all(v.speed, v.from, v.to); }
   void add(const RowInput& v) {
     all(v.name, v.blade, v.trailing_edge, v.pitch, v.blade_count, v.speed, v.tip_gap, v.lean, v.sweep,
-        v.axial_offset, v.nodes, v.measured, v.endwalls, v.transition);
+        v.axial_offset, v.nodes, v.measured, v.endwalls, v.transition, v.compound_lean, v.shape.bend,
+        v.shape.thicken);
   }
 };
 
