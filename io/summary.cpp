@@ -60,6 +60,7 @@ void add_viscous(Json& object, const ViscousFigures& viscous) {
     return Json({{"mean", y_plus.mean}, {"max", y_plus.max}, {"area_over_limit", y_plus.area_over_limit}});
   };
   add(object, {{"reynolds", viscous.reynolds},
+               {"dynamic_pressure", viscous.dynamic_pressure},
                {"transition_x_over_cx", sides(&LayerFigures::transition_x_over_cx)},
                {"separation_x_over_cx", sides(&LayerFigures::separation_x_over_cx)},
                {"separated_fraction", sides(&LayerFigures::separated_fraction)},

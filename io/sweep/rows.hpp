@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/figures.hpp"
+#include "io/result_tables.hpp"
 #include "io/sweep/points.hpp"
 
 namespace bladerow {
@@ -31,6 +32,7 @@ struct SweepRow {
     return figures.contains(name) ? figures.at(name) : no_figure;
   }
   void take_figures(const Figures& all);
+  void take_blade_figures(const ResultTables& stored);
 };
 
 /// The text of point.json.

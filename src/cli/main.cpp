@@ -15,15 +15,16 @@
 namespace bladerow::cli {
 
 Command init_command(), check_command(), mesh_command(), run_command(), potential_command(), sweep_command(),
-    map_command(), post_command(), compare_command(), bench_command();
+    map_command(), post_command(), overlay_command(), compare_command(), bench_command();
 
 namespace {
 
 /// In the order in which the help lists them.
 const std::vector<Command>& commands() {
-  static const std::vector<Command> all = {
-      init_command(),  check_command(), mesh_command(), run_command(),     potential_command(),
-      sweep_command(), map_command(),   post_command(), compare_command(), bench_command()};
+  static const std::vector<Command> all = {init_command(),    check_command(),     mesh_command(),
+                                           run_command(),     potential_command(), sweep_command(),
+                                           map_command(),     post_command(),      overlay_command(),
+                                           compare_command(), bench_command()};
   return all;
 }
 

@@ -10,6 +10,7 @@
 #include "src/cli/options.hpp"
 #include "src/cli/run_display.hpp"
 #include "src/post/report/pictures.hpp"
+#include "src/post/report/plot_pictures.hpp"
 
 namespace bladerow::cli {
 namespace {
@@ -56,7 +57,7 @@ std::vector<std::string> output_settings(const Arguments& arguments) {
 Files draw(const Solution& solution, const Arguments& arguments, const PictureOptions& options) {
   std::vector<std::string> cuts = arguments.all("cut");
   if (cuts.empty()) cuts = {"span=0.5"};
-  Files pictures;
+  Files pictures = arguments.has("plot") ? plot_pngs(solution, arguments.all("plot")) : Files();
   for (const std::string& field : arguments.all("field")) {
     for (const std::string& text : cuts) {
       const Cut cut = parse_cut(text);
@@ -90,6 +91,10 @@ int post(const Arguments& arguments) {
   // Whatever the run left out is what this command is for.
   solution.setup.output.fields = true;
   solution.setup.output.report = !arguments.has("no-report");
+  if (arguments.has("list-plots")) {
+    for (const std::string& name : plot_names(solution)) say(name);
+    return exit_code::done;
+  }
   check_output(solution.setup, folder);
 
   Files asked = draw(solution, arguments, picture_options);
@@ -119,7 +124,8 @@ Command post_command() {
       .operands = "RESULT.cgns",
       .summary = "make the report, streamlines, isosurfaces or pictures from a stored result",
       .details =
-          "Writes report.html, view.py and, in 3D, the streamlines and isosurfaces. With --field, --vortex "
+          "Writes report.html, view.py and, in 3D, the streamlines and isosurfaces. With --field, --plot, "
+          "--vortex "
           "or --stl it writes only what they ask for. The stored result is left alone.\n\n" +
           fmt::format("Fields: {}", fmt::join(fields, ", ")),
       .options = shared_options(
@@ -129,6 +135,9 @@ Command post_command() {
            {"cut", "CUT", "span=0.5 (the default), axial=0.7, axial=0.7,row=1, pitch=0.5 or meridional",
             true},
            {"range", "LOW:HIGH", "the ends of the colour bar"},
+           {"plot", "NAME",
+            "draw the report's plot of this name as a PNG, or all that have it in theirs, or all", true},
+           {"list-plots", "", "print the names of the report's plots, and write nothing"},
            {"vortex", "", "draw the 3D view of the streamlines and vortex cores as vortex.png"},
            {"passages", "N", "show this many passages, in a picture or in passages.cgns for ParaView"},
            {"isosurface", "FIELD[=LEVEL]", "extract this surface", true},

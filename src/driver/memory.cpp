@@ -8,6 +8,7 @@
 #include "src/backends/reference/stages.hpp"
 #include "src/driver/machine.hpp"
 #include "src/solver/problem.hpp"
+#include "src/solver/ranks.hpp"
 #include "src/solver/row_arrays.hpp"
 
 namespace bladerow {
@@ -96,6 +97,19 @@ void require_memory(const Case& setup, const MemoryNeed& need) {
       "memory, or share the mesh among more machines with mpirun.",
       setup.where("mesh.nodes"), node_count(setup), (host ? need.host : need.device) / 1e9,
       host ? "host" : "GPU", (host ? allowed_memory() : free_device_bytes()) / 1e9));
+}
+
+int jobs_at_once(std::size_t runs, std::optional<int> asked, const Case& largest, const BackendChoice& choice,
+                 const BackendOptions& options, int threads) {
+  int jobs = static_cast<int>(std::min<std::size_t>(runs, asked.value_or(threads)));
+  if (!asked && choice.kind == BackendKind::cuda) {
+    // A few million nodes fill a card; beyond that a second job only hides the host's work.
+    jobs = std::min<int>(jobs, std::clamp<std::size_t>(2'000'000 / node_count(largest), 2, 16));
+  }
+  const MemoryNeed each = memory_needed(largest, choice, options);
+  const int here = ranks::local_size();
+  while (jobs > 1 && !MemoryNeed{each.host * jobs * here, each.device * jobs * here}.fits()) --jobs;
+  return std::max(jobs, 1);
 }
 
 }  // namespace bladerow

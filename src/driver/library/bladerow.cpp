@@ -8,8 +8,8 @@
 #include "io/case_reader.hpp"
 #include "io/cgns/solution_reader.hpp"
 #include "io/status_name.hpp"
-#include "io/summary.hpp"
 #include "mesh/errors.hpp"
+#include "src/driver/result_texts.hpp"
 #include "src/driver/run_case.hpp"
 #include "src/driver/solve_case.hpp"
 #include "src/post/viscous_figures.hpp"
@@ -77,9 +77,7 @@ struct Result::Data {
 
 struct ResultAccess {
   static Result make(Solution solution) {
-    const Figures figures =
-        solution.record.status == Status::diverged ? Figures{} : compute_figures(solution);
-    const std::string summary = summary_json(solution, figures, solution.record.total_seconds);
+    const std::string summary = ResultTexts(solution).summary();
     return Result(std::make_shared<const Result::Data>(
         Result::Data{std::move(solution), summary, nlohmann::json::parse(summary)}));
   }

@@ -63,6 +63,34 @@ std::vector<PlannedPoint> own_plan(const SweepRequest& request) {
   return plan;
 }
 
+/// Nothing if a point's files have been removed or spoilt, which costs only what is made from them.
+std::optional<ResultTables> stored_tables(const fs::path& folder) try {
+  return read_result_tables(folder);
+} catch (const InputError&) {
+  return std::nullopt;
+}
+
+/// As many of the sound points as can be told apart on a plot, evenly spread and named by their values.
+std::vector<ResultTables> overlaid(const SweepPoints& points, const SweepOutcome& outcome) {
+  constexpr std::size_t most = 9;
+  std::vector<SweepRow> sound = outcome.rows;
+  std::erase_if(sound, [](const SweepRow& row) { return !row.succeeded(); });
+  std::vector<ResultTables> shown;
+  const std::size_t count = std::min(sound.size(), most);
+  for (std::size_t n = 0; n < count; ++n) {
+    const SweepRow& row = sound[n * (sound.size() - 1) / std::max<std::size_t>(count - 1, 1)];
+    std::optional<ResultTables> tables = stored_tables(outcome.folder / row.folder);
+    if (!tables) continue;
+    tables->name.clear();
+    for (std::size_t key = 0; key < points.keys.size(); ++key) {
+      tables->name += (key > 0 ? ", " : "") + points.keys[key].substr(points.keys[key].rfind('.') + 1) +
+                      " = " + points.values[row.point][key];
+    }
+    shown.push_back(std::move(*tables));
+  }
+  return shown;
+}
+
 /// Takes over the rows that an earlier sweep of the same cases left.
 void resume(const SweepCases& cases, const fs::path& folder, const std::vector<PlannedPoint>& plan,
             std::vector<SweepRow>& rows) {
@@ -74,6 +102,9 @@ void resume(const SweepCases& cases, const fs::path& folder, const std::vector<P
     row->point = planned.point;
     row->folder = name;
     row->resumed = true;
+    if (!row->figures.contains("throat")) {  // an earlier release stored fewer figures
+      if (const auto tables = stored_tables(folder / name)) row->take_blade_figures(*tables);
+    }
     std::error_code error;
     if (!fs::is_regular_file(folder / name / row->flow_file, error)) row->flow_file.clear();
     rows[planned.point] = *row;
@@ -100,15 +131,7 @@ int choose_jobs(const SweepRequest& request, const std::vector<PlannedPoint>& pl
     if (point.parent) parents.insert(*point.parent);
   }
   // No more points can be under way at once than there are chains of them.
-  int jobs = std::min(static_cast<int>(plan.size() - parents.size()), request.jobs.value_or(threads));
-  if (!request.jobs && choice.kind == BackendKind::cuda) {
-    // A few million nodes fill a card; beyond that a second job only hides the host's work.
-    jobs = std::min<int>(jobs, std::clamp<std::size_t>(2'000'000 / node_count(largest), 2, 16));
-  }
-  const MemoryNeed each = memory_needed(largest, choice, request.backend);
-  const int here = ranks::local_size();
-  while (jobs > 1 && !MemoryNeed{each.host * jobs * here, each.device * jobs * here}.fits()) --jobs;
-  return std::max(jobs, 1);
+  return jobs_at_once(plan.size() - parents.size(), request.jobs, largest, choice, request.backend, threads);
 }
 
 /// Brings every rank's rows to rank 0, which keeps count and keeps sweep.csv fresh.
@@ -211,8 +234,9 @@ SweepOutcome run_sweep(const SweepRequest& request, const SweepWatcher& watcher)
   std::error_code error;
   outcome.files.emplace_back(fs::exists(folder / result_file::summary, error) ? result_file::sweep_report
                                                                               : result_file::report);
-  replace_file(folder / outcome.files[1],
-               (map ? map_report_html : sweep_report_html)(first, request.points, outcome.rows));
+  replace_file(folder / outcome.files[1], map ? map_report_html(first, request.points, outcome.rows)
+                                              : sweep_report_html(first, request.points, outcome.rows,
+                                                                  overlaid(request.points, outcome)));
   return outcome;
 }
 

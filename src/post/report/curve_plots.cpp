@@ -138,12 +138,13 @@ std::vector<Plot> span_plots(const Solution& solution, std::size_t row) {
   const std::vector<SpanPoint> inlet = span_profile(solution, row, 0);
   const std::vector<SpanPoint> outlet = span_profile(solution, row, block.shape.ni - 1);
   std::vector<Plot> plots;
-  const auto add = [&](const std::string& title, const std::string& label, double least_size, bool with_inlet,
+  enum class Ends { both, in, out };
+  const auto add = [&](const std::string& title, const std::string& label, double least_size, Ends ends,
                        const std::function<double(const SpanPoint&)>& value) {
     Plot& plot = plots.emplace_back(Plot{title, {label}, {"Fraction of span", {0, 1}}, {300, 320}});
     for (const auto* profile : {&inlet, &outlet}) {
       const bool is_inlet = profile == &inlet;
-      if (is_inlet && !with_inlet) continue;
+      if (ends == (is_inlet ? Ends::out : Ends::in)) continue;
       Curve& curve =
           plot.curves.emplace_back(Curve{{},
                                          {is_inlet ? plot::grey : plot::series_colour(0), 1.8, is_inlet},
@@ -159,18 +160,23 @@ std::vector<Plot> span_plots(const Solution& solution, std::size_t row) {
   };
   const bool moving = block.speed != 0;
   const bool machine = any_row_moves(solution.mesh);
-  add(machine ? "Absolute flow angle" : "Exit flow angle", "Flow angle (deg)", 1, machine,
+  // On one axis, the turning would hide how either angle varies.
+  if (machine || !solution.setup.inlet.profile.span.empty() || row > 0)
+    add(machine ? "Absolute inlet flow angle" : "Inlet flow angle", "Flow angle (deg)", 1, Ends::in,
+        &SpanPoint::flow_angle);
+  add(machine ? "Absolute exit flow angle" : "Exit flow angle", "Flow angle (deg)", 1, Ends::out,
       &SpanPoint::flow_angle);
-  add("Loss", "Loss coefficient", 0.004, true, &SpanPoint::loss_coefficient);
-  add(moving ? "Relative Mach number" : "Mach number", "Mach number", 0.01, true,
+  add("Loss", "Loss coefficient", 0.004, Ends::both, &SpanPoint::loss_coefficient);
+  add(moving ? "Relative Mach number" : "Mach number", "Mach number", 0.01, Ends::both,
       [](const SpanPoint& point) { return point.relative.mach; });
   if (!moving) return plots;
   const InletInput& supply = solution.setup.inlet;
-  add("Relative flow angle", "Flow angle (deg)", 1, true,
-      [](const SpanPoint& point) { return point.relative.flow_angle; });
-  add("Total pressure", "p₀ / machine inlet p₀", 0.002, true,
+  const auto relative_angle = [](const SpanPoint& point) { return point.relative.flow_angle; };
+  add("Relative inlet flow angle", "Flow angle (deg)", 1, Ends::in, relative_angle);
+  add("Relative exit flow angle", "Flow angle (deg)", 1, Ends::out, relative_angle);
+  add("Total pressure", "p₀ / machine inlet p₀", 0.002, Ends::both,
       [&](const SpanPoint& point) { return point.total_pressure / supply.total_pressure; });
-  add("Total temperature", "T₀ / machine inlet T₀", 0.002, true,
+  add("Total temperature", "T₀ / machine inlet T₀", 0.002, Ends::both,
       [&](const SpanPoint& point) { return point.total_temperature / supply.total_temperature; });
   return plots;
 }

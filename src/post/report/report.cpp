@@ -4,6 +4,7 @@
 
 #include "src/post/averages.hpp"
 #include "src/post/report/parts.hpp"
+#include "src/post/report/plot_pictures.hpp"
 
 namespace bladerow {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 using plot::element;
 using plot::Html;
 using plot::Plot;
-using plot::svg_row;
 
 constexpr Vec2 half_page{440, 520};
 constexpr const char* local_loss = "(p₀₁ − p₀) / (p₀₁ − p₂), with the free-stream p₀₁";
@@ -47,13 +47,23 @@ struct Sections {
   bool flat = solution.mesh.front().two_dimensional();
   bool annular = solution.mesh.front().annular;
   bool machine = any_row_moves(solution.mesh);
+  std::vector<ReportPlot>* kept = nullptr;  ///< if given, it takes the plots and none is drawn
+  mutable std::size_t row_shown = 0;
+
+  Html svg_row(const std::vector<Plot>& plots) const {
+    if (kept == nullptr) return plot::svg_row(plots);
+    for (const Plot& plot : plots) kept->push_back({"", row_shown, plot});
+    return {};
+  }
 
   /// Puts each row's content under its name, if there are several.
   template <class Content>
   Html for_each_row(const std::string& explanation, const Content& content) const {
     Html html;
     for (std::size_t row = 0; row < solution.mesh.size(); ++row) {
+      row_shown = row;
       const Html own = content(row);
+      row_shown = 0;
       if (!own.empty() && solution.mesh.size() > 1) html += element("h3", solution.setup.rows[row].name);
       html += own;
     }
@@ -223,6 +233,26 @@ struct Sections {
 };
 
 }  // namespace
+
+std::vector<ReportPlot> report_plots(const FlowFields& fields, const Figures& figures) {
+  std::vector<ReportPlot> plots;
+  const Scene none;
+  const Sections make{.fields = fields, .figures = figures, .scene = none, .kept = &plots};
+  for (const auto& [name, section] : {std::pair{"surface", &Sections::surface},
+                                      {"layer", &Sections::boundary_layers},
+                                      {"passage", &Sections::blade_to_blade},
+                                      {"loss", &Sections::loss_and_wakes},
+                                      {"meridional", &Sections::meridional},
+                                      {"secondary", &Sections::secondary_flow},
+                                      {"span", &Sections::spanwise},
+                                      {"convergence", &Sections::convergence},
+                                      {"mesh", &Sections::mesh}}) {
+    const std::size_t first = plots.size();
+    (make.*section)();
+    for (std::size_t n = first; n < plots.size(); ++n) plots[n].section = name;
+  }
+  return plots;
+}
 
 std::string report_html(const FlowFields& fields, const Figures& figures, const Scene& scene) {
   const Sections make{fields, figures, scene};

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "io/plot/plot.hpp"
+#include "src/post/report/overlay.hpp"
 
 namespace bladerow {
 namespace {
@@ -39,6 +40,7 @@ std::string bare_unit(std::string_view key) {
       {"pressure", "Pa"}, {"temperature", "K"},  {"velocity", "m/s"}, {"blade_speed", "m/s"},
       {"pitch", "m"},     {"chord", "m"},        {"tip_gap", "m"},    {"radius", "m"},
       {"throat", "m"},    {"passage.span", "m"}, {"offset", "m"}};
+  if (key.find("shape.bend_") != std::string_view::npos) return "deg";
   for (const auto& [ending, unit] : endings) {
     if (key.ends_with(ending)) return std::string(unit);
   }
@@ -193,8 +195,8 @@ Html tally(const SweepTable& table) {
 
 }  // namespace
 
-std::string sweep_report_html(const Case& setup, const SweepPoints& points,
-                              const std::vector<SweepRow>& rows) {
+std::string sweep_report_html(const Case& setup, const SweepPoints& points, const std::vector<SweepRow>& rows,
+                              const std::vector<ResultTables>& overlaid) {
   const SweepTable table{points, rows};
   const bool flat = !setup.passage.annular() && !setup.passage.span;
   const bool diffuses = std::ranges::any_of(
@@ -213,6 +215,8 @@ std::string sweep_report_html(const Case& setup, const SweepPoints& points,
       {"Compressor loss coefficient", "", diffuses ? "compressor_loss_coefficient" : "", 4},
       ratio,
       efficiency,
+      {"Deviation", "deg", setup.rows.size() == 1 ? "deviation" : "", 2},
+      {"Peak isentropic Mach", "", setup.rows.size() == 1 ? "peak_isentropic_mach" : "", 3},
       {"Transition, upper side", "x / cx", "transition_upper", 3},
       {"Transition, lower side", "x / cx", "transition_lower", 3},
       {"Separation, upper side", "x / cx", "separation_upper", 3},
@@ -250,6 +254,15 @@ std::string sweep_report_html(const Case& setup, const SweepPoints& points,
           }));
     }
     sections.insert(sections.begin(), {"Speed lines", plot::svg_row(plots)});
+  }
+  for (plot::Section& section : overlay_sections(overlaid, true)) {
+    if (!section.content.empty() && overlaid.size() < rows.size())
+      section.content += element(
+          "p",
+          fmt::format("{} of the {} points are shown. For others, give their folders to `bladerow overlay`.",
+                      overlaid.size(), rows.size()),
+          "note");
+    sections.push_back(std::move(section));
   }
   sections.push_back({"Points", point_table(table, figures)});
   sections.push_back({"Warnings", warning_notes(table)});
