@@ -4,6 +4,7 @@ project(bladerow VERSION 1.0.0 DESCRIPTION "3D Euler solver for turbomachinery b
 option(BLADEROW_CUDA "Build the CUDA backend if the toolkit is found" ON)
 option(BLADEROW_ALL_CARDS "Compile for every card from the T4 on, not just this machine's" OFF)
 option(BLADEROW_MPI "Build with MPI if it is found" ON)
+option(BLADEROW_PYTHON "Build the Python module if pybind11 and Python's headers are found" ON)
 option(BLADEROW_TESTS "Build the tests if their libraries are found" ON)
 option(BLADEROW_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(BLADEROW_WERROR "Treat compiler warnings as errors" OFF)
@@ -70,6 +71,11 @@ endfunction()
 foreach(folder mesh physics bc cuda io src/solver src/backends src/post src/driver src/cli)
   add_subdirectory(${folder})
 endforeach()
+
+# A sanitized module would need a sanitized interpreter.
+if(BLADEROW_PYTHON AND NOT BLADEROW_SANITIZE)
+  add_subdirectory(src/python)
+endif()
 
 include(tools/package/install.cmake)
 

@@ -130,8 +130,7 @@ void put_in_usual_order(Value& root) {
   throw InputError(message);
 }
 
-Case case_from(const std::string& text, const std::filesystem::path& file,
-               const std::vector<std::string>& settings, bool lenient) {
+Value tree_of(const std::string& text, const std::filesystem::path& file) {
   const std::string name = as_utf8(file.string());
   Value root = parse_yaml(text, name);
   if (!root.is_map()) {
@@ -140,6 +139,11 @@ Case case_from(const std::string& text, const std::filesystem::path& file,
                     "one to start from.",
                     name, root.kind == Kind::empty ? "is empty" : "is not a case"));
   }
+  return root;
+}
+
+Case case_from(Value root, const std::filesystem::path& file, const std::vector<std::string>& settings,
+               bool lenient) {
   Reading reading = {.file = file, .lenient = lenient};
   for (const std::string& setting : settings) {
     try {
@@ -179,15 +183,19 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
 
 Case parse_case(const std::string& text, const std::filesystem::path& file,
                 const std::vector<std::string>& settings) {
-  return case_from(text, file, settings, false);
+  return case_from(tree_of(text, file), file, settings, false);
+}
+
+Case case_of_tree(Value map, const std::filesystem::path& file, const std::vector<std::string>& settings) {
+  return case_from(std::move(map), file, settings, false);
 }
 
 Case parse_stored_case(const std::string& text, const std::filesystem::path& file,
                        const std::vector<std::string>& settings) {
   try {
-    return case_from(text, file, settings, false);
+    return case_from(tree_of(text, file), file, settings, false);
   } catch (const InputError& error) {
-    Case setup = case_from(text, file, settings, true);
+    Case setup = case_from(tree_of(text, file), file, settings, true);
     setup.warnings.push_back(fmt::format("a new run would refuse this case: {}", error.what()));
     return setup;
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "io/case.hpp"
+#include "io/input/document.hpp"
 
 namespace bladerow {
 
@@ -15,6 +16,10 @@ Case read_case(const std::filesystem::path& file, const std::vector<std::string>
 /// The same for text in memory. `file` names it in messages, and paths in it are relative to that file.
 Case parse_case(const std::string& text, const std::filesystem::path& file,
                 const std::vector<std::string>& settings = {});
+
+/// The same for a map of keys that a program has put together.
+Case case_of_tree(input::Value map, const std::filesystem::path& file,
+                  const std::vector<std::string>& settings);
 
 /// The same for the case inside a stored result. A doubt about a table, which an earlier release did not
 /// raise, only warns.

@@ -9,7 +9,7 @@ build_packages=(g++ cmake ninja-build libcgns-dev libhdf5-dev libyaml-cpp-dev li
   fonts-dejavu-core libeigen3-dev libwxgtk3.2-dev)
 # shellcheck disable=SC2034  # for the scripts that source this one
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev libboost-context-dev
-  dpkg-dev file patchelf make cgns-convert python3)
+  dpkg-dev file patchelf make cgns-convert python3 python3-dev pybind11-dev)
 
 # Installs those of the named Debian packages that are missing.
 install_packages() {

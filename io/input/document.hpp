@@ -14,7 +14,7 @@ struct Value {
   std::string key;  ///< under which it stands in a map
   std::string text;
   std::vector<Value> items;  ///< of a list or a map; a map may repeat a key
-  int line = 0;              ///< from 1; 0 for what came from --set
+  int line = 0;              ///< from 1; 0 for what came from --set, and -1 in a tree with no text
   bool quoted = false;
   std::string origin;  ///< the file that `text` was read from, if any
 

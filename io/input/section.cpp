@@ -31,6 +31,7 @@ void Reading::warn(const std::string& key, const std::string& message) {
 }
 
 std::string Reading::place_of(const Value& value) const {
+  if (value.line < 0) return as_utf8(file.string());
   return value.line == 0 ? "--set" : fmt::format("{}:{}", as_utf8(file.string()), value.line);
 }
 

@@ -67,7 +67,7 @@ void Section::read_table(const std::function<void(const TableSource&)>& parse) c
       table.origin = *name;
     } else if (table.is_scalar()) {
       source.name = table.line == 0 ? "--set" : as_utf8(reading().file.string());
-      source.first_line = table.line + 1;
+      source.first_line = std::max(table.line, 0) + 1;
       source.text = decode_text(table.text, source.name);
     } else {
       given->refuse("text: write `table: |` with the rows indented below it.");
