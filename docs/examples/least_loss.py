@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 
 import bladerow
 
-POOR = {"axial_chord": "40 mm", "inlet_angle": 20, "exit_angle": -60, "stagger": -22, "max_thickness": "7 mm"}
+POOR = {"axial_chord": "40 mm", "inlet_angle": 20, "exit_angle": -60, "stagger": -46, "max_thickness": "7 mm"}
 VANE = {
     "name": "least_loss",
     "flow": "turbulent",
@@ -21,7 +21,7 @@ VANE = {
     "inlet": {"total_pressure": "1.4 bar", "total_temperature": 420, "flow_angle": 20},
     "outlet": {"isentropic_mach": 0.75},
     "mesh": {"nodes": [int(n) for n in sys.argv[1:]] or [161, 57]},
-    "solver": {"tolerance": 0.1},  # differences need better convergence than single figures
+    "solver": {"tolerance": 0.3},  # differences need better convergence than single figures
 }
 # What one unit of each variable is worth. Without thicken_exit, the trailing edge keeps its thickness.
 UNITS = {f"bend_{place}": 20.0 for place in ("inlet", "front", "middle", "rear", "exit")}
