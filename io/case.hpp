@@ -73,6 +73,8 @@ struct RowInput {
   Gap tip_gap;
   double lean = 0;
   double sweep = 0;
+  double compound_lean = 0;
+  Reshaping shape;
   double axial_offset = 0;
   Shape nodes;  ///< the row's own, or else the mesh's
   std::vector<MeasuredSeries> measured;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -62,6 +63,14 @@ struct CamberDesign {
 
 /// At rising fractions of the span. One alone holds from the hub to the casing.
 using StackedCambers = std::vector<CamberDesign>;
+
+/// Smooth changes to a section, by their values at 0, 25, 50, 75 and 100 % of its axial chord.
+struct Reshaping {
+  using Stations = std::array<double, 5>;
+  Stations bend{};     ///< added to the camber line's angle
+  Stations thicken{};  ///< the fraction by which the thickness grows
+  friend bool operator==(const Reshaping&, const Reshaping&) = default;
+};
 
 /// std::monostate is an empty passage.
 using BladeInput =

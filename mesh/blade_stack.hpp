@@ -36,9 +36,10 @@ struct BladeStack {
   std::vector<double> tensions;  ///< of the loft's splines, between each section and the next
   double lean = 0;  ///< rad; with rising height the blade moves towards +y, and with sweep towards +x
   double sweep = 0;
-  double deviation = 0;  ///< the furthest that any fitted section passes from a given point
-  int corners = 0;       ///< the most that any fitted section kept
-  double turn = 0;       ///< moves the whole blade in y, or theta
+  double compound_lean = 0;  ///< a parabolic bow: this much more lean at the hub, and less at the casing
+  double deviation = 0;      ///< the furthest that any fitted section passes from a given point
+  int corners = 0;           ///< the most that any fitted section kept
+  double turn = 0;           ///< moves the whole blade in y, or theta
 };
 
 /// Fits or generates the sections of a blade, moved along x by `axial_offset`. `pitch` is in m, or rad in an

@@ -119,6 +119,7 @@ LoftLine::LoftLine(const BladeStack& stack, const FlowPath& path, double chord_f
   lower_ = Spline(std::move(lowers), stack.tensions);
   const Section& first = stack.sections.front().section;
   root_ = path.height(first.leading_x() + first.axial_chord() / 2, 0);
+  span_ = path.span(first.leading_x() + first.axial_chord() / 2);
 }
 
 double LoftLine::x_at(double height) const { return x_(height) + std::tan(stack_.sweep) * (height - root_); }
@@ -141,9 +142,11 @@ Station LoftLine::between(std::size_t section, double share) const {
 }
 
 Station LoftLine::station(double x, double height) const {
+  const double bow = span_ > 0 ? std::tan(stack_.compound_lean) * (1 - (height - root_) / span_) : 0;
   const double arm = loft_arm(path_, height);
-  const double middle = (upper_(height) + lower_(height)) / 2 +
-                        std::tan(stack_.lean) * (height - root_) / (path_.bend ? path_.arm(x, height) : 1);
+  const double middle = (upper_(height) + lower_(height)) / 2 + (std::tan(stack_.lean) + bow) *
+                                                                    (height - root_) /
+                                                                    (path_.bend ? path_.arm(x, height) : 1);
   // Running straight on beyond the last section must not turn the blade inside out.
   const double half = std::max({upper_(height) - lower_(height), least_thickness_ / 4, 0.0}) / 2;
   return {x, height, (middle + half) / arm + stack_.turn, (middle - half) / arm + stack_.turn};

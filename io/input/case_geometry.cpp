@@ -101,6 +101,7 @@ void drop_spanwise_keys(const Section& section, RowInput& row, bool has_walls) {
     section.fail("sections", "a 3D blade needs a `passage` and three node counts. In 2D, give a `profile`.");
   }
   for (const auto& [key, value] : {std::pair{"lean", std::exchange(row.lean, 0)},
+                                   {"compound_lean", std::exchange(row.compound_lean, 0)},
                                    {"sweep", std::exchange(row.sweep, 0)},
                                    {"tip_gap", std::exchange(row.tip_gap, {}).mean()},
                                    {"hub_gap", std::exchange(row.hub_gap, {}).mean()}}) {
@@ -147,6 +148,7 @@ RowInput read_row(const Section& section, std::size_t index, Shape nodes, bool h
   const auto own_nodes = section.entry("nodes");
   row.nodes = own_nodes ? read_nodes(*own_nodes, has_walls) : nodes;
   read_blade(section, row);
+  read_shape(section, row);
   if (const auto list = section.entry("splitters")) read_splitters(*list, row);
   // With no blade any sector will do.
   if (section.reading().annular && row.blade_count == 0 && section.has("profile") &&

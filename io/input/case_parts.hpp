@@ -23,6 +23,9 @@ void read_blade(const Section& section, RowInput& row);
 /// A row's `splitters`, after its own blade.
 void read_splitters(const Entry& list, RowInput& row);
 
+/// A row's `shape` and `compound_lean`.
+void read_shape(const Section& section, RowInput& row);
+
 /// `passage.slip`, and a row's `hub`, `casing` and `transition`.
 void read_slip(const Entry& entry);
 void read_walls(const Section& section, RowInput& row);

@@ -44,6 +44,7 @@ const Keys& annulus_line();
 const Keys& row();
 const Keys& splitter();
 const Keys& camber_design();
+const Keys& shape();  ///< in the order of Reshaping's numbers
 const Keys& endwall();
 const Keys& transition();
 const Keys& outline();

@@ -9,6 +9,7 @@
 #include "mesh/h_mesh.hpp"
 #include "mesh/quality.hpp"
 #include "mesh/reshape.hpp"
+#include "mesh/section_shape.hpp"
 #include "mesh/splitter_plan.hpp"
 #include "src/driver/row_bounds.hpp"
 #include "src/post/traverse.hpp"
@@ -88,6 +89,7 @@ void shape_splitters(const Case& setup, std::size_t row, const FlowPath& path, M
       BladeStack& stack =
           geometry.given_splitters.emplace_back(stack_blade(splitter.blade, path, pitch, input.axial_offset));
       stack.lean = input.lean;
+      stack.compound_lean = input.compound_lean;
       stack.sweep = input.sweep;
       check_coverage(setup.where(fmt::format("rows.{}.splitters.{}", row, number)), stack, path, plan);
     } catch (const InputError& error) {
@@ -104,6 +106,8 @@ void shape_row(const Case& setup, std::size_t row, const FlowPath& path, MeshPla
   geometry.given = stack_blade(input.blade, path, pitch_of(input, path), input.axial_offset);
   geometry.given.lean = input.lean;
   geometry.given.sweep = input.sweep;
+  geometry.given.compound_lean = input.compound_lean;
+  for (StackedSection& stacked : geometry.given.sections) reshape(stacked.section, input.shape);
   if (input.restagger != 0) restagger(geometry.given, input.restagger);
   geometry.meshed = geometry.given;
   if (geometry.given.sections.empty()) return;

@@ -111,8 +111,10 @@ double room_behind(const Case& setup, const FlowPath& path, const std::vector<Ro
     if (wall->size() > 1) next = std::min(next, wall->back().x);
   }
   for (std::size_t later = rows.size() - 1; later > row; --later) {
-    if (!rows[later].given.sections.empty()) next = reach_of(rows[later].given, path).front;
-    else if (!path.bend) next = setup.rows[later].axial_offset;
+    if (!rows[later].given.sections.empty())
+      next = reach_of(rows[later].given, path).front;
+    else if (!path.bend)
+      next = setup.rows[later].axial_offset;
   }
   return next - reach_of(rows[row].given, path).back;
 }
