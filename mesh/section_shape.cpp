@@ -145,7 +145,8 @@ SectionSizes section_sizes(const Section& section) {
   for (Polyline* side : {&dense.upper, &dense.lower}) *side = subdivided(*side, section.axial_chord() / 4000);
   const Polyline loop = dense.loop();
   const double size = extent(loop);
-  const double tail = add_cusp(dense).thickness;
+  const std::optional<Shoulders> edge = find_shoulders(dense);
+  const double tail = edge ? edge->thickness() : 0;
   // The camber line ends in the middle of a round trailing edge.
   const Vec2 exit = direction(section.exit_angle);
   const Vec2 chord = tip_of(loop, section.upper.back(), exit, size) - 0.5 * tail * exit -
