@@ -28,7 +28,8 @@ class Viscous(ProgramTest):
         self.assertIn("tolerance 1e-10", self.bladerow(*both, "--out", "both"))
         self.bladerow("compare", "both/a/solution.cgns", "both/b/solution.cgns")
         self.solve("other", *TURBULENT, *IN_3D, "--set", "gas.prandtl=2", "--steps", "100")
-        self.assertIn("differ", self.bladerow("compare", "both/a/solution.cgns", "other/solution.cgns", code=1))
+        files = ("both/a/solution.cgns", "other/solution.cgns")
+        self.assertIn("differ", self.bladerow("compare", *files, "--tolerance", "1e-6", code=1))
 
     def test_the_papers_method_refuses_it(self) -> None:
         for option in (("--set", "solver.scheme=classic"), ("--kernels", "split"), ("--tile", "16x10x5")):

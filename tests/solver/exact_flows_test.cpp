@@ -150,6 +150,11 @@ class Wedge {
     plateau("cancelled_mach_error", lower, corner, bend, second_.mach);
     plateau("expanded_mach_error", lower, bend, place((bend_ + tail_) / 2, -thickness_ / 2),
             after_expansion(second_.mach, turn));
+    // No Mach number is lower than that behind the second shock, but by ringing.
+    double least = mach_;
+    for (int i = block.blade.leading; block.at(i, 0, 0).x < bend.x; ++i)
+      least = std::min({least, mach(gas_at(solution, i, 0, 0)), mach(gas_at(solution, i, lower, 0))});
+    EXPECT_LT(recorded("ringing", second_.mach - least), 0.03);
     const double flow = mass_flux_at(solution.setup.inlet, mach_) * std::cos(stagger_);
     EXPECT_NEAR(recorded("mass_flow_error", last(solution).mass_flow_out / flow - 1), 0, 0.005);
   }
@@ -190,7 +195,7 @@ TEST(WedgeCascade, StaggeredMatchesShockTheory) {
   EXPECT_NEAR(recorded("inlet_angle", compute_figures(solution).inlet.flow_angle), 60, 0.2);
 }
 
-// The wall rings for some ten cells behind a shock, so the shortest plateau needs about forty.
+// A shock spreads over some ten cells of the wall, so the shortest plateau needs about forty.
 TEST(WedgeCascade, WithAxiallySupersonicEndsMatchesShockTheory) {
   const Wedge wedge(2, 20 * degree);
   const Solution solution = converged(wedge.setup(

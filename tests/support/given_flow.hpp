@@ -21,7 +21,7 @@ struct PassagePlan {
 
 inline Block passage(const PassagePlan& plan) {
   const auto [ni, nj, nk] = plan.shape;
-  const auto [leading, trailing, tip] = plan.blade;
+  const auto [leading, trailing, tip, root] = plan.blade;
   Block block{plan.shape, std::vector<Vec3>(plan.shape.nodes()), plan.blade, plan.annular, plan.pitch,
               plan.speed};
   const auto hump = [](double along) { return std::sin(std::numbers::pi * along); };

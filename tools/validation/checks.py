@@ -94,13 +94,29 @@ def sharp_turbine(part: Record) -> Iterator[Row]:
     )
 
 
+def edges(part: Record) -> Iterator[Row]:
+    def excess(run: Record) -> float:
+        total = run["inlet_total_pressure"]
+        return float(100 * (max(run["wall"]["pressure"]) - total) / (total - run["exit_pressure"]))
+
+    def worst(measure: Callable[[Record], float]) -> Callable[..., float]:
+        return lambda *runs: max(map(measure, runs))
+
+    vanes = Subject("Generated blade, 33 to 208 pitchwise nodes", part, *part["runs"])
+    yield vanes.check("tallest sawtooth in surface Mach number", (0, 0.01), worst(figures.sawtooth), ".4f")
+    yield vanes.check("wall pressure above the total, % of the exit head", (-inf, 0.5), worst(excess), "+.2f")
+    yield vanes.check("last place of the peak, x / cx", (0, 0.9), worst(itemgetter("peak_x_over_cx")), ".2f")
+
+
 def wedge(part: Record) -> Iterator[Row]:
-    table = part["data"]["wedge"]
-    plateaus = zip(table["surface"], table["x_from_m"], table["x_to_m"], table["mach"], strict=True)
-    for side, start, end, mach in list(plateaus)[:4]:
+    table, subject = part["data"]["wedge"], Subject("Wedge", part, "wedge")
+    plateaus = list(zip(table["surface"], table["x_from_m"], table["x_to_m"], table["mach"], strict=True))[:4]
+    for side, start, end, mach in plateaus:
         error = partial(figures.plateau_error, side=side, start=start, end=end, exact=mach)
-        figure = f"error on the {side} plateau at Mach {mach:.3f}"
-        yield Subject("Wedge", part, "wedge").check(figure, near(0, 0.02), error, "+.4f")
+        yield subject.check(f"error on the {side} plateau at Mach {mach:.3f}", near(0, 0.02), error, "+.4f")
+    yield subject.check(
+        "ringing", (0, 0.03), lambda run: max(figures.ringing(run, *plateau) for plateau in plateaus), ".3f"
+    )
 
 
 def ls89(part: Record) -> Iterator[Row]:
@@ -209,7 +225,7 @@ def promise(runs: list[Record]) -> Iterator[Row]:
 Checks = Mapping[str, Callable[[Record], Iterator[Row]]]
 CHECKS: Checks = {
     check.__name__: check
-    for check in (exact, sharp_turbine, wedge, ls89, ls59, classic, harrison, rotor37, random)
+    for check in (exact, sharp_turbine, edges, wedge, ls89, ls59, classic, harrison, rotor37, random)
 }
 
 

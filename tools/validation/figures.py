@@ -4,6 +4,7 @@ import bisect
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from validation.runner import Record, Table
 
@@ -136,6 +137,26 @@ def plateau_error(run: Record, side: str, start: float, end: float, exact: float
     """The error of largest size at any node in the middle half of a plateau."""
     pairs = zip(along(run, side, "x"), along(run, side, "isentropic_mach"), strict=True)
     return max((mach - exact for x, mach in pairs if abs(2 * x - start - end) <= (end - start) / 2), key=abs)
+
+
+def ringing(run: Record, side: str, start: float, end: float, exact: float) -> float:
+    """The largest error on a plateau, between the first and the last node that are within 0.01 of it."""
+    pairs = zip(along(run, side, "x"), along(run, side, "isentropic_mach"), strict=True)
+    errors = [abs(mach - exact) for x, mach in pairs if start <= x <= end]
+    close = [n for n, error in enumerate(errors) if error < 0.01]
+    return max(errors[close[0] : close[-1] + 1] if close else errors)
+
+
+def sawtooth(run: Record) -> float:
+    """The tallest tooth in the surface Mach number: a step against the steps on both sides of it."""
+    tallest = 0.0
+    for side in SIDES:
+        pairs = zip(along(run, side, "x_over_cx"), along(run, side, "isentropic_mach"), strict=True)
+        steps = [after - before for before, after in pairwise(mach for x, mach in pairs if x < 0.9)]
+        for before, step, after in zip(steps, steps[1:], steps[2:], strict=False):
+            if before * step < 0 and step * after < 0:
+                tallest = max(tallest, min(map(abs, (before, step, after))))
+    return tallest
 
 
 def overturning(run: Record) -> float:

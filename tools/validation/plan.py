@@ -8,6 +8,8 @@ from typing import Any
 from validation import random_cases
 from validation.runner import Job, Picture, read_table
 
+OWN_CASES = Path(__file__).resolve().parents[2] / "cases"
+EDGE_NODES = (33, 65, 208)
 LS59_SUPERSONIC = (1.06, 1.42)
 LS59_TUNNELS = {"RG": "Rhode-St-Genèse", "GO": "Göttingen", "BS": "Braunschweig", "OX": "Oxford"}
 HARRISON_CUTS = {"inlet": -0.99, "35": 0.35, "70": 0.7, "100": 1.0}
@@ -65,6 +67,15 @@ def sharp_turbine(inputs: Inputs) -> Plan:
             Job("sharp-turbine-panels", case, "potential", slow),
         ]
     )
+
+
+def edges(inputs: Inputs) -> Plan:
+    def job(nodes: int) -> Job:
+        settings = {"outlet.isentropic_mach": 0.75, "mesh.nodes": [208, nodes]} | inputs.coarse(105, 33)
+        case = OWN_CASES / "transonic_turbine.yaml"
+        return Job(f"edges-{nodes}", case, settings=settings, tables=("surface", "wall"))
+
+    return Plan([job(nodes) for nodes in EDGE_NODES])
 
 
 def wedge(inputs: Inputs) -> Plan:
@@ -163,5 +174,5 @@ def random(inputs: Inputs) -> Plan:
 
 PARTS: dict[str, Callable[[Inputs], Plan]] = {
     part.__name__: part
-    for part in (exact, sharp_turbine, wedge, ls89, ls59, classic, harrison, rotor37, random)
+    for part in (exact, sharp_turbine, edges, wedge, ls89, ls59, classic, harrison, rotor37, random)
 }

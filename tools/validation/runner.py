@@ -22,6 +22,7 @@ SUMMARY_KEYS = """status message version backend device precision scheme nodes s
 # A table's file, and the columns that are kept of it.
 TABLES = {
     "surface": ("surface.csv", ("side", "x", "x_over_cx", "isentropic_mach")),
+    "wall": ("surface.csv", ("pressure",)),
     "friction": ("surface.csv", ("side", "x_over_cx", "wall_shear")),
     "span": ("span.csv", ("span", "flow_angle", "loss_coefficient")),
     "survey": ("span.csv", ("span", "flow_angle", "total_pressure", "total_temperature")),
@@ -92,6 +93,8 @@ def read_figures(folder: Path) -> Record:
         "exit_angle": summary["outlet"]["flow_angle"],
         "reverse_flow_area": summary["outlet"].get("reverse_flow_area"),
         "peak_mach": row.get("peak_isentropic_mach"),
+        "peak_x_over_cx": row.get("peak_x_over_cx"),
+        "inlet_total_pressure": summary["inlet"]["total_pressure"],
         "suction_side": row.get("suction_side"),
         "mesh": row.get("nodes"),
     }

@@ -1,13 +1,11 @@
 """What the viscous parts of the validation run, and which measurements they are set against."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from validation import plan
-from validation.plan import Inputs, Plan
+from validation.plan import OWN_CASES, Inputs, Plan
 from validation.runner import Job, Picture, read_table
 
-OWN_CASES = Path(__file__).resolve().parents[2] / "cases"
 TURBULENT: dict[str, object] = {"flow": "turbulent"}
 
 PLATE_Y_PLUS = (1, 4, 10, 30, 100)
