@@ -27,8 +27,8 @@ double normal_width(const BlockPlan& plan, int k, int channel) {
 }
 
 /// The thinnest cell at each i beside a blade, which is the one below this channel, as a part of a channel. A
-/// blunt nose faces along the thin cells and would make slivers of them, and ahead of the blade and far down
-/// its wake they would only slow the run.
+/// blunt nose faces along the thin cells and would make slivers of them, which raise a sawtooth, and ahead of
+/// the blade and far down its wake they would only slow the run.
 std::vector<double> thinnest_cells(const BlockPlan& plan, int k, int channel) {
   const int channels = plan.frame.channels();
   const BladeRange blade = plan.frame.channel(channel).low;
@@ -38,7 +38,7 @@ std::vector<double> thinnest_cells(const BlockPlan& plan, int k, int channel) {
   const double thickness = plan.line(blade.leading + 1, k, channel).first -
                            plan.line(blade.leading + 1, k, (channel + channels - 1) % channels).last +
                            (channel == 0 ? plan.frame.pitch : 0);
-  const double at_nose = 0.03 * thickness / share;
+  const double at_nose = 0.22 * thickness / share;
   const auto along = [&](int i, int edge) {
     const PitchLine& from = plan.line(edge, k, channel);
     const PitchLine& to = plan.line(i, k, channel);
@@ -49,7 +49,7 @@ std::vector<double> thinnest_cells(const BlockPlan& plan, int k, int channel) {
     cells[i] = i <= blade.leading ? at_nose + 0.03 * along(i, blade.leading)
                : i >= blade.trailing
                    ? 0.015 * along(i, blade.trailing)
-                   : at_nose * std::exp(-(plan.line(i, k).x - nose.x) / pitch / (15 * at_nose + 1e-12));
+                   : at_nose * std::exp(-(plan.line(i, k).x - nose.x) / pitch / (2.2 * at_nose + 1e-12));
   }
   return cells;
 }

@@ -31,6 +31,14 @@ Dissipation<double> coarse_smoothing(double slowing, int caution) {
           .recoil = 0.6 * std::sqrt(slowing)};
 }
 
+/// Langtry and Menter's (2009) Reynolds number of the momentum thickness at the onset of transition, with no
+/// pressure gradient.
+double onset_reynolds(double intensity) {
+  const double percent = std::max(100 * intensity, 0.027);
+  return percent <= 1.3 ? 1173.51 - 589.428 * percent + 0.2196 / (percent * percent)
+                        : 331.5 * std::pow(percent - 0.5658, -0.671);
+}
+
 /// A boundary layer needs far less smoothing across it. A leakage jet or a separated layer that the mesh does
 /// not resolve needs more, and so does a supersonic nose in thin cells; the sensors find them.
 void suit_viscous_flow(Settings& settings, const Case& setup, int caution) {
@@ -51,7 +59,7 @@ void suit_viscous_flow(Settings& settings, const Case& setup, int caution) {
   if (setup.flow != Flow::turbulent) settings.quiet_residual /= 5;
   settings.may_tremble = true;
   if (setup.flow == Flow::transitional)
-    settings.onset_reynolds = 803.73 * std::pow(100 * setup.inlet.turbulence_intensity + 0.6067, -1.027);
+    settings.onset_reynolds = onset_reynolds(setup.inlet.turbulence_intensity);
 }
 
 }  // namespace

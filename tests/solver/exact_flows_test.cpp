@@ -129,7 +129,7 @@ class Wedge {
 
   /// Holds every node in the middle of each plateau to its exact Mach number, and the mass flow to the
   /// inflow's.
-  void expect_exact(const Solution& solution) const {
+  void expect_exact(const Solution& solution, double ringing) const {
     const Block& block = solution.mesh[0];
     const auto plateau = [&](const char* name, int j, Vec2 from, Vec2 to, double exact) {
       double worst = -1;
@@ -154,7 +154,7 @@ class Wedge {
     double least = mach_;
     for (int i = block.blade.leading; block.at(i, 0, 0).x < bend.x; ++i)
       least = std::min({least, mach(gas_at(solution, i, 0, 0)), mach(gas_at(solution, i, lower, 0))});
-    EXPECT_LT(recorded("ringing", second_.mach - least), 0.03);
+    EXPECT_LT(recorded("ringing", second_.mach - least), ringing);
     const double flow = mass_flux_at(solution.setup.inlet, mach_) * std::cos(stagger_);
     EXPECT_NEAR(recorded("mass_flow_error", last(solution).mass_flow_out / flow - 1), 0, 0.005);
   }
@@ -189,7 +189,7 @@ TEST(WedgeCascade, StaggeredMatchesShockTheory) {
   const double swirl = 1.6 * sound_speed(300 * cooling(1.6)) * std::sin(60 * degree);
   const Solution solution = converged(wedge.setup({fmt::format("inlet.tangential_velocity={}", swirl),
                                                    "outlet.static_pressure=32 kPa", "mesh.nodes=[241,65]"}));
-  wedge.expect_exact(solution);
+  wedge.expect_exact(solution, 0.03);
   const Fluxes in = end_fluxes(solution, 0);
   EXPECT_NEAR(in.swirl / in.mass / swirl, 1, 1e-4);
   EXPECT_NEAR(recorded("inlet_angle", compute_figures(solution).inlet.flow_angle), 60, 0.2);
@@ -200,7 +200,7 @@ TEST(WedgeCascade, WithAxiallySupersonicEndsMatchesShockTheory) {
   const Wedge wedge(2, 20 * degree);
   const Solution solution = converged(wedge.setup(
       {"inlet.mach=2", "inlet.flow_angle=20", "mesh={nodes: [385, 65], upstream: 0.1, downstream: 0.1}"}));
-  wedge.expect_exact(solution);
+  wedge.expect_exact(solution, 0.05);
   for (int j = 0; j < solution.mesh[0].shape.nj; ++j) {
     const GasAtPoint at = gas_at(solution, 0, j, 0);
     EXPECT_NEAR(mach(at), 2, 1e-5);

@@ -51,7 +51,7 @@ TEST(MassFlow, ATargetAboveChokeIsReportedWithTheFlowReached) {
 TEST(InletMach, IsMetInTheFreeStreamOfAnyFlow) {
   for (const Case& setup :
        {cascade({"inlet.mach=0.25"}), compressor({"inlet.mach=0.6"}),
-        cascade_3d({"inlet.mach=0.2", "mesh.nodes=[37,11,17]"}), rotor({"inlet.mach=0.45"}),
+        cascade_3d({"inlet.mach=0.2", "mesh.nodes=[37,11,17]", "rows.0.lean=0"}), rotor({"inlet.mach=0.45"}),
         stage_2d({"inlet.mach=0.15"}),
         compressor(turbulent + Changes{"inlet.mach=0.3", "reynolds=5e5", "mesh.nodes=[97,49]"})}) {
     SCOPED_TRACE(setup.display_text);

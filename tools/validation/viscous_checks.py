@@ -38,15 +38,10 @@ def blasius_error(run: Record) -> float:
 
 
 def onset(reynolds: Sequence[float], friction: Sequence[float]) -> float:
-    """Where the skin friction is least before it first rises."""
-    return next(
-        (
-            at
-            for at, (now, after) in zip(reynolds, pairwise(friction), strict=False)
-            if after > now and at > 5e4
-        ),
-        nan,
-    )
+    """Where the skin friction is least, ahead of its steepest rise."""
+    rises = [after / now for now, after in pairwise(friction)]
+    laminar = friction[: rises.index(max(rises)) + 1]
+    return reynolds[laminar.index(min(laminar))]
 
 
 def rig_at(rig: Table, column: str, mass_flow: float) -> float:
