@@ -135,7 +135,8 @@ bool has_stalled(Samples samples, const Settings& settings) {
     return std::ranges::min(part, {}, &HistorySample::residual).residual;
   };
   if (least(samples.last(3)) < settings.quiet_residual) return false;
-  if (least(samples.last(3)) > 4 * least(samples)) return true;
+  // A change of settings raises the residual at first.
+  if (least(samples.last(3)) > 4 * least(samples.subspan(2 * fewest_samples))) return true;
   const std::size_t half = samples.size() / 2;
   return half >= 4 * fewest_samples && least(samples.last(half)) > 0.7 * least(samples.first(half));
 }

@@ -131,7 +131,8 @@ class March {
                  .caution = caution,
                  .first_sample = record_.history.size(),
                  .easing = may_ease_ && caution > harmless_caution ? 1 : 0,
-                 .approach = approach_};
+                 .approach = approach_,
+                 .extrapolation = {!control_.steps && Extrapolation::suits(*problem_.setup)}};
     choose();
     level_ = 0;
     if (control_.start == nullptr) {
@@ -139,10 +140,11 @@ class March {
       backend_.load(level_, guessed_state(problem_, guess_, level_), 0);
       return;
     }
-    const StoredStart start = stored_start(problem_, settings_, *control_.start);
+    StoredStart start = stored_start(problem_, settings_, *control_.start);
     progress_.gentle_start = caution > 0 ? 1 : 0;
     if (start.progress) {
-      progress_ = *start.progress;
+      start.progress->extrapolation.on |= progress_.extrapolation.on;
+      progress_ = std::move(*start.progress);
       if (approach_.active()) progress_.approach = approach_;
       progress_.caution = std::min<long>(progress_.caution + caution, most_caution);
       choose();
@@ -158,6 +160,7 @@ class March {
   /// Takes steps, which must not straddle a multiple of sample_steps(), and reads the monitors.
   Reading advance(long steps) {
     const Clock::time_point start = Clock::now();
+    if (level_ == 0) progress_.extrapolation.visit(problem_, backend_, progress_.steps);
     backend_.advance(now(), steps);
     Reading reading = backend_.read(settings_);
     record_.solve_seconds += seconds_since(start);
@@ -247,6 +250,7 @@ class March {
   void change_caution(long caution) {
     progress_.caution = caution;
     progress_.first_sample = record_.history.size() - 1;
+    progress_.extrapolation.flows.clear();
     choose();
   }
 
@@ -306,6 +310,7 @@ class March {
       const double target = target_flow();
       if (has_choked(samples(), target)) {
         progress_.choked_pressure = back_pressure(reading);
+        progress_.extrapolation.flows.clear();
         choose();
       }
       if (std::abs(samples().back().mass_flow_out / target - 1) > 1e-4) return std::nullopt;
@@ -380,6 +385,9 @@ class March {
   void fill_solution() {
     const bool restartable = control_.keep_restart && record_.status != Status::diverged;
     std::vector<RowState> rows = backend_.save(restartable);
+    // Only a run that was cut short needs the earlier flows, which are several times the size of the rest.
+    if (record_.status == Status::converged || record_.status == Status::choked)
+      progress_.extrapolation.flows.clear();
     solution_.restart = restartable ? restart_data(problem_, settings_, rows, progress_) : RestartData{};
     solution_.extra.clear();
     if (problem_.setup->viscous())

@@ -28,8 +28,21 @@ auto parts(State& row) {
                               {"source", row.source}}};
 }
 
-std::string array_name(const char* part, std::size_t row, std::size_t variable) {
-  return fmt::format("{}{}v{}", part, row, variable);
+/// `flow` is empty for the present one.
+std::string array_name(const char* part, std::size_t row, std::size_t variable, const std::string& flow) {
+  return fmt::format("{}{}v{}{}", part, row, variable, flow);
+}
+
+std::string earlier_flow(std::size_t number) { return fmt::format("past{}", number); }
+
+void store_rows(RestartData& data, const std::vector<RowState>& rows, const std::string& flow) {
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (const auto& [name, part] : parts(rows[row])) {
+      for (std::size_t variable = 0; variable < part.size(); ++variable) {
+        if (!part[variable].empty()) data[array_name(name, row, variable, flow)] = part[variable];
+      }
+    }
+  }
 }
 
 /// Numbers that differ between two problems, or two ways of stepping one.
@@ -76,6 +89,27 @@ Shape held_shape(const Problem& problem, std::size_t row) {
   return shape;
 }
 
+/// None unless they are all there, and fit the mesh.
+std::vector<RowState> stored_rows(const Problem& problem, const RestartData& data, const std::string& flow) {
+  std::vector<RowState> rows(problem.levels[0].size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const Shape shape = held_shape(problem, row);
+    for (const auto& [name, part] : parts(rows[row])) {
+      const bool ends = is_end_array(name);
+      if (!ends && &part[0] != &rows[row].nodes[0] && !data.contains(array_name(name, row, 0, flow)))
+        continue;
+      for (std::size_t variable = 0; variable < part.size(); ++variable) {
+        const auto found = data.find(array_name(name, row, variable, flow));
+        if (found == data.end() ||
+            found->second.size() != (ends ? Shape{2, shape.nj, shape.nk} : shape).nodes())
+          return {};
+        part[variable] = found->second;
+      }
+    }
+  }
+  return rows;
+}
+
 std::optional<StoredStart> continuation(const Problem& problem, const Settings& settings,
                                         const RestartData& data) {
   const auto array = [&](const std::string& name) {
@@ -95,17 +129,14 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
                static_cast<std::size_t>(progress[3]), progress[4], data.contains("easing") ? 1 : 0}};
   if (const std::vector<double> approach = array("approach"); approach.size() == 4)
     start.progress->approach = {{approach[0], approach[1]}, approach[2], approach[3], true};
-  for (std::size_t row = 0; row < problem.levels[0].size(); ++row) {
-    const Shape shape = held_shape(problem, row);
-    RowState& state = start.rows.emplace_back();
-    for (const auto& [name, part] : parts(state)) {
-      const bool ends = is_end_array(name);
-      if (!ends && &part[0] != &state.nodes[0] && !data.contains(array_name(name, row, 0))) continue;
-      for (std::size_t variable = 0; variable < part.size(); ++variable) {
-        part[variable] = array(array_name(name, row, variable));
-        if (part[variable].size() != (ends ? Shape{2, shape.nj, shape.nk} : shape).nodes())
-          return std::nullopt;
-      }
+  start.rows = stored_rows(problem, data, "");
+  if (start.rows.empty()) return std::nullopt;
+  if (const std::vector<double> first = array("extrapolation"); first.size() == 1 && is_count(first[0])) {
+    auto& [on, first_step, flows] = start.progress->extrapolation = {true, static_cast<long>(first[0])};
+    while (flows.size() + 1 < Extrapolation::most_flows) {
+      std::vector<RowState> rows = stored_rows(problem, data, earlier_flow(flows.size()));
+      if (rows.empty() || rows[0].eddy[0].size() != start.rows[0].eddy[0].size()) break;
+      flows.push_back(std::move(rows));
     }
   }
   return start;
@@ -168,13 +199,10 @@ RestartData restart_data(const Problem& problem, const Settings& settings, const
   if (progress.easing != 0) data["easing"] = {1};
   if (const auto& [throttle, pressure, flow, tried] = progress.approach; tried)
     data["approach"] = {throttle.shut_pressure, throttle.slope, pressure, flow};
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    for (const auto& [name, part] : parts(rows[row])) {
-      for (std::size_t variable = 0; variable < part.size(); ++variable) {
-        if (!part[variable].empty()) data[array_name(name, row, variable)] = part[variable];
-      }
-    }
-  }
+  store_rows(data, rows, "");
+  const auto& [on, first_step, flows] = progress.extrapolation;
+  if (on) data["extrapolation"] = {static_cast<double>(first_step)};
+  for (std::size_t n = 0; n < flows.size(); ++n) store_rows(data, flows[n], earlier_flow(n));
   return data;
 }
 

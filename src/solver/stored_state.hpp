@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "src/solver/backend.hpp"
+#include "src/solver/extrapolation.hpp"
 #include "src/solver/throttle.hpp"
 
 // Between a backend's state and a Solution. With several ranks a Solution holds one rank's slabs, ghosts
@@ -18,6 +18,7 @@ struct Progress {
   double choked_pressure = 0;    ///< held once a mass-flow target has proved beyond choke; else 0
   long easing = 0;               ///< 1 while the caution is only for the start, and is still to be given up
   Approach approach;
+  Extrapolation extrapolation;
 };
 
 /// The flow in SI units, with the boundary states on the ends.
@@ -28,8 +29,7 @@ std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settin
 std::vector<NodeArrays> viscous_in_si(const Problem& problem, std::vector<RowState>& rows,
                                       std::vector<BlockFlow> reports);
 
-/// All that a run needs to go on bit for bit. The arrays over the nodes are named "nodes..." and
-/// "history...".
+/// All that a run needs to go on bit for bit.
 RestartData restart_data(const Problem& problem, const Settings& settings, const std::vector<RowState>& rows,
                          const Progress& progress);
 
