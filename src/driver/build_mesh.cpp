@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "io/stream_tube.hpp"
+#include "mesh/blade_edits.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/h_mesh.hpp"
 #include "mesh/quality.hpp"
-#include "mesh/reshape.hpp"
 #include "mesh/section_shape.hpp"
 #include "mesh/splitter_plan.hpp"
 #include "src/driver/row_bounds.hpp"

@@ -1,4 +1,4 @@
-#include "mesh/reshape.hpp"
+#include "mesh/blade_edits.hpp"
 
 #include <algorithm>
 
