@@ -18,7 +18,8 @@ Record = dict[str, Any]
 Table = dict[str, list[Any]]
 
 SUMMARY_KEYS = """status message version backend device precision scheme nodes steps work_units oscillations
-    mass_imbalance loss_coefficient total_pressure_ratio isentropic_efficiency power power_from_enthalpy"""
+    mass_imbalance loss_coefficient total_pressure_ratio isentropic_efficiency power power_from_enthalpy
+    traverses"""
 # A table's file, and the columns that are kept of it.
 TABLES = {
     "surface": ("surface.csv", ("side", "x", "x_over_cx", "isentropic_mach")),

@@ -6,11 +6,11 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from validation import plan, viscous_plan
+from validation import plan, radial, viscous_plan
 from validation.plan import Inputs
 from validation.runner import Job, Record, Runner
 
-PARTS = viscous_plan.PARTS | plan.PARTS
+PARTS = viscous_plan.PARTS | {"hecc": radial.plan} | plan.PARTS
 FORMAT = 1
 GPU_JOBS = 5  # most of a GPU job's time is start-up and output, which overlap
 
