@@ -1,4 +1,5 @@
 #include <cstdint>
+#include <span>
 
 #include "bc/copy_planes.hpp"
 #include "cuda/device.hpp"
@@ -13,6 +14,12 @@ Executor::State::~State() {
   cudaStreamSynchronize(queue.stream);
   for (void* block : pinned_blocks) cudaFreeHost(block);
   if (mark != nullptr) cudaEventDestroy(mark);
+  for (const Branch& branch : branches) {
+    for (const cudaEvent_t event : {branch.start, branch.end}) {
+      if (event != nullptr) cudaEventDestroy(event);
+    }
+    if (branch.stream != nullptr) cudaStreamDestroy(branch.stream);
+  }
   cudaStreamDestroy(queue.stream);
   if (side_stream != nullptr) cudaStreamDestroy(side_stream);
 }
@@ -105,6 +112,39 @@ int Executor::runs(Shape row, int ranks) const {
   // A run must keep the card busy for longer than the host takes to queue the next.
   constexpr std::size_t fewest_nodes = 2'000'000;
   return state_->kernels.set == KernelChoice::Set::fused ? overlapping_runs(row, ranks, fewest_nodes) : 1;
+}
+
+void Executor::side_by_side(std::size_t count, const std::function<void(std::size_t)>& work) {
+  // The split kernels have one scratch area between them.
+  if (count == 1 || state_->kernels.set != KernelChoice::Set::fused) {
+    for (std::size_t n = 0; n < count; ++n) work(n);
+    return;
+  }
+  while (state_->branches.size() < count - 1) {
+    State::Branch& branch = state_->branches.emplace_back();
+    check(cudaStreamCreateWithFlags(&branch.stream, cudaStreamNonBlocking), "making a stream");
+    for (cudaEvent_t* event : {&branch.start, &branch.end})
+      check(cudaEventCreateWithFlags(event, cudaEventDisableTiming), "making an event");
+  }
+  const auto follow = [](cudaStream_t later, cudaStream_t earlier, cudaEvent_t event) {
+    check(cudaEventRecord(event, earlier), "recording an event");
+    check(cudaStreamWaitEvent(later, event), "joining two streams");
+  };
+  const cudaStream_t trunk = state_->queue.stream;
+  const std::span branches(state_->branches.data(), count - 1);
+  for (const State::Branch& branch : branches) follow(branch.stream, trunk, branch.start);
+  work(0);
+  for (std::size_t n = 1; n < count; ++n) {
+    state_->queue.stream = branches[n - 1].stream;
+    try {
+      work(n);
+    } catch (...) {
+      state_->queue.stream = trunk;
+      throw;
+    }
+  }
+  state_->queue.stream = trunk;
+  for (const State::Branch& branch : branches) follow(trunk, branch.stream, branch.end);
 }
 
 void Executor::repeat(int key, const std::function<void()>& work) {

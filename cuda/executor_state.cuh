@@ -18,6 +18,14 @@ struct Executor::State {
   cudaStream_t side_stream = nullptr;
   cudaEvent_t mark = nullptr;
 
+  /// Where the later pieces of side_by_side() run.
+  struct Branch {
+    cudaStream_t stream = nullptr;
+    cudaEvent_t start = nullptr;
+    cudaEvent_t end = nullptr;
+  };
+  std::vector<Branch> branches;
+
   struct Scratch {
     void* memory = nullptr;
     std::size_t bytes = 0;

@@ -19,9 +19,11 @@ void launch_fused_kernel(const Queue& queue, const KernelChoice& choice, const S
   const Grid<Real>& grid = step.grid;
   int most_rows = Kernel::most_rows;
   while (Kernel::shared_bytes(most_rows) > queue.shared_bytes) --most_rows;
+  // A row's channels run side by side, each on its share of the card.
+  const int multiprocessors = std::max(queue.multiprocessors * grid.nj / grid.stack, 1);
   const Tiling tiling = choice.fused_rows > 0
                             ? Tiling(grid, run, std::min(choice.fused_rows, most_rows), choice.fused_planes)
-                            : choose_tiling(grid, run, queue.multiprocessors, most_rows, Kernel::most_rows);
+                            : choose_tiling(grid, run, multiprocessors, most_rows, Kernel::most_rows);
   const auto start = [&](const auto& kernel) {
     launch(queue, tiling.blocks(), Extent(warp_lanes, tiling.rows), Kernel::shared_bytes(tiling.rows),
            kernel);

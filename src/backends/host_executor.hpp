@@ -78,6 +78,11 @@ class HostExecutor {
   }
 
   template <class Work>
+  void side_by_side(std::size_t count, const Work& work) const {
+    for (std::size_t n = 0; n < count; ++n) work(n);
+  }
+
+  template <class Work>
   void repeat(int /*key*/, const Work& work) const {
     work();
   }

@@ -19,6 +19,7 @@ namespace bladerow {
 ///     stencil(shape, op)        op(near, i, j, k) everywhere
 ///     sum(shape, op, total)     the sum of op(i, j, k), left in its memory
 ///     lines(begin, end, op)     op(team, line)
+///     side_by_side(n, work)     work(0) to work(n - 1) in turn; the loops that they ask for may overlap
 ///     repeat(key, work)         work(), or a recording of what it did when last given this key
 ///
 /// If it `queues_work` and returns, it also has stage(), mark() and wait_for_mark(), for Halo.
@@ -292,15 +293,15 @@ class Engine final : public Backend {
       Halo<Executor, Real>& halo = stage.halos[n];
       for (int run = 0; run < halo.runs(); ++run) {
         halo.prepare(run);
-        for (const Grid<Real>& channel : row.channels) {
-          step.grid = channel;
+        executor_.side_by_side(row.channels.size(), [&](std::size_t channel) {
+          step.grid = row.channels[channel];
           executor_.interior(step, halo.planes(run));
-        }
-        for (const Grid<Real>& channel : row.channels) {
-          step.grid = channel;
+        });
+        executor_.side_by_side(row.channels.size(), [&](std::size_t channel) {
+          step.grid = row.channels[channel];
           const BoundaryPass<Real> boundaries{step, row.lines.planes.ends, row.start, halo.planes(run)};
           executor_.each(boundaries.work(), boundaries);
-        }
+        });
         for (auto& earlier : stage.halos) earlier.post();
         if (settings.classic) finish_classic(settings, stage, n);
         halo.start(run, keep == Keep::change ? next : row.history);
