@@ -172,8 +172,8 @@ std::size_t points_clear_of_cusp(const SurfaceDistribution& surface, double exit
       std::ranges::upper_bound(points.begin() + 1, points.end(), 1 + 1e-9, {}, &SurfacePoint::x_over_cx);
   const std::size_t edge = after - points.begin() - 1;
   const double thickness = std::max(points[edge].y - surface.lower[edge].y, 0.0) * std::cos(exit_angle);
-  const double last_x = points[edge].x - thickness * (1 + 2 * std::cos(exit_angle));
-  return std::ranges::upper_bound(points.begin() + 1, after, last_x, {}, &SurfacePoint::x) - points.begin();
+  const double last = points[edge].along - thickness * (1 + 2 * std::cos(exit_angle));
+  return std::ranges::upper_bound(points.begin() + 1, after, last, {}, &SurfacePoint::along) - points.begin();
 }
 
 void add_surface_peak(const Skin& skin, std::size_t row, RowFigures& figures) {
