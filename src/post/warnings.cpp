@@ -97,11 +97,14 @@ void check_blade(const RowFigures& row, bool viscous, bool incidence_known, Warn
   const bool diffuses = row.pressure_rises() && row.de_haller_number < diffusing_de_haller_number;
   const double incidence = std::abs(row.incidence);
   if (diffuses && (row.diffusion_factor > stalling_diffusion_factor || incidence > stalling_incidence)) {
+    const bool radial = std::isnan(row.diffusion_factor);
     warnings.push_back(fmt::format(
-        "{}: at mid-span the diffusion factor is {:.2f} and the incidence {:.1f} degrees. Beyond about {:g} "
-        "or "
-        "{:g} degrees a real blade is likely to stall, {}",
-        row.name, row.diffusion_factor, row.incidence, stalling_diffusion_factor, stalling_incidence,
+        "{}: at mid-span the {} {:.1f} degrees. Beyond about {}{:g} degrees a real blade is likely to stall, "
+        "{}",
+        row.name,
+        radial ? "incidence is"
+               : fmt::format("diffusion factor is {:.2f} and the incidence", row.diffusion_factor),
+        row.incidence, radial ? "" : fmt::format("{:g} or ", stalling_diffusion_factor), stalling_incidence,
         viscous ? "though this solution has not" : "which an inviscid solution does not show"));
   } else if (!incidence_known && incidence > extreme_incidence) {
     warnings.push_back(

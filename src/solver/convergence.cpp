@@ -150,6 +150,10 @@ bool has_choked(Samples samples, double target) {
   const Samples window = samples.last(2 * fewest_samples);
   const double short_by = 1 - samples.back().mass_flow_in / target;
   const double range = movement(window, promises[0]) * promises[0].drift;
+  // A slow swing stands still too, but at its lowest.
+  const double most =
+      std::ranges::max(last_part(samples, 0.5, 0), {}, &HistorySample::mass_flow_in).mass_flow_in;
+  if (1 - most / target < 0.9 * short_by) return false;
   return short_by > promises[0].drift && range < 0.02 * std::min(short_by, 0.03);
 }
 

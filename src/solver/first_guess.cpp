@@ -201,8 +201,7 @@ OutletRule outlet_rule(const Case& setup, const RowMesh& first_row, const Block&
   const double value = setup.outlet.value;
   const Scales scales(setup);
   if (setup.outlet.kind == OutletInput::Kind::mass_flow) {
-    return {0, value / (scales.density * scales.speed * passages(last_row)), 0,
-            getenv("URG") ? atof(getenv("URG")) : 1};
+    return {0, value / (scales.density * scales.speed * passages(last_row))};
   }
   if (setup.outlet.kind == OutletInput::Kind::inlet_mach) {
     return {0, inlet_flow(setup, first_row, value) * last_row.pitch / first_row.frame.pitch};

@@ -18,6 +18,7 @@ struct Progress {
   double choked_pressure = 0;    ///< held once a mass-flow target has proved beyond choke; else 0
   long easing = 0;               ///< 1 while the caution is only for the start, and is still to be given up
   Approach approach;
+  double swing = 0;  ///< as ringing_swing(), once the outlet is damping that; else 0
 };
 
 /// The flow in SI units, with the boundary states on the ends.
