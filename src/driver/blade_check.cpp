@@ -29,9 +29,12 @@ Cut cut_at(const BlockPlan& plan, double wanted_span) {
   int k = 0;
   while (k + 1 < frame.shape.nk && span(k) + span(k + 1) < 2 * wanted_span) ++k;
   const double inlet_radius = plan.arm(plan.line(frame.blade.leading, k));
+  Polyline radii;  // the mesh's own trailing edge may be the tip of a cusp
+  for (int i = 0; i < frame.shape.ni; ++i)
+    radii.push_back({frame.bent() ? frame.along(i, k) : plan.line(i, k).x, plan.arm(plan.line(i, k))});
   return {
       frame.sections[k], frame.pitch * plan.arm(plan.line(middle, k)), frame.speed * inlet_radius, span(k),
-      inlet_radius,      plan.arm(plan.line(frame.blade.trailing, k))};
+      inlet_radius,      ordinate(radii, frame.sections[k].trailing_x)};
 }
 
 /// Only the first row's inflow is known before solving, and a rotor's not without the axial speed.

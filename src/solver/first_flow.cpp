@@ -14,6 +14,7 @@ Crossing between(const Crossing& a, const Crossing& b, double share) {
   for (const auto pair : {&Crossing::enthalpy, &Crossing::angle, &Crossing::moment, &Crossing::edge_angle}) {
     for (int end = 0; end < 2; ++end) (blend.*pair)[end] = std::lerp((a.*pair)[end], (b.*pair)[end], share);
   }
+  for (int end = 0; end < 2; ++end) blend.kept[end] = std::lerp(a.kept[end], b.kept[end], share);
   blend.rothalpy = std::lerp(a.rothalpy, b.rothalpy, share);
   blend.flow = std::lerp(a.flow, b.flow, share);
   return blend;
@@ -27,6 +28,7 @@ struct Line {
   double frame = 0;
   double radius = 0;
   double area = 0;  ///< as the tubes', of the plane that it lies in
+  double kept = 1;  ///< as in Crossing
 };
 
 /// In the row's frame.
@@ -50,7 +52,7 @@ Motion bent_motion(double gamma, const Crossing& tube, const Line& line, bool bl
   } else {
     stream.swirl = tube.moment[line.along < 0.5 ? 0 : 1] / line.radius - line.frame;
   }
-  const double u = stream.speed_for(tube.flow / line.area);
+  const double u = stream.speed_for(tube.flow / line.area / line.kept);
   return {std::max(stream.enthalpy(u), 0.2 * stream.total_enthalpy),
           std::atan2(stream.swirl + stream.tangent * u, u)};
 }
@@ -79,6 +81,7 @@ BlockFlow FirstGuess::flow(std::size_t row, const Block& slab) const {
       line.mesh_angle = guess::swirl_angle(slab, from, to);
       line.radius = meridional_point(slab, slab.at(i, 0, k)).y;
       line.frame = std::copysign(norm(frame_velocity(slab, slab.at(i, 0, k))), slab.speed) / speed_;
+      line.kept = std::lerp(tube.kept[0], tube.kept[1], line.along);
       const auto [enthalpy, angle] =
           slab.bent() ? bent_motion(gamma_, tube, line, bladed) : axial_motion(tube, line);
 
@@ -86,7 +89,7 @@ BlockFlow FirstGuess::flow(std::size_t row, const Block& slab) const {
       const double pitch_angle = std::atan2(step.y, step.x);
       const double speed =
           std::sqrt(std::max(2 * (tube.rothalpy - enthalpy) + line.frame * line.frame, 1e-8));
-      const double density = std::pow((gamma_ - 1) * enthalpy, 1 / (gamma_ - 1));
+      const double density = line.kept * std::pow((gamma_ - 1) * enthalpy, 1 / (gamma_ - 1));
       const double pressure = (density * (gamma_ - 1) * enthalpy - 1) / gamma_;
       const Vec3 relative = speed * Vec3{std::cos(angle) * std::cos(pitch_angle), std::sin(angle),
                                          std::cos(angle) * std::sin(pitch_angle)};

@@ -77,6 +77,7 @@ struct Tube {
   std::optional<double> supersonic_speed;
   std::optional<double> exit_enthalpy;
   std::vector<Crossing> crossings;
+  bool viscous = false;
 
   /// Fills the crossings, and tells whether every row can pass this flow.
   bool passes(double flow) {
@@ -85,6 +86,7 @@ struct Tube {
     double u = supersonic_speed ? *supersonic_speed : inflow.speed_for(flow / stations[0][0].area);
     double v = inflow.swirl + inflow.tangent * u;
     double enthalpy = inflow.enthalpy(u);
+    double kept = 1;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const auto& [in, out, nose, tail] = stations[row];
       Crossing& crossing = crossings.emplace_back();
@@ -103,21 +105,27 @@ struct Tube {
       const bool bent = rows[row].frame.bent();
       crossing.flow = flow;
       crossing.moment[0] = crossing.moment[1] = v * in.radius;
-      if (bent && blade.trailing > blade.leading)
+      crossing.kept = {kept, kept};
+      if (bent && blade.trailing > blade.leading) {
+        if (viscous) add_loss(rows[row].frame, nose, tail, crossing);
         fits = cross_blade(rows[row].frame, nose, tail, crossing) && fits;
+        kept = crossing.kept[1];
+      }
+      const double flux = flow / out.area / kept;
       if (bent || blade.leading == blade.trailing) {
         leaving.swirl = crossing.moment[1] / out.radius - out.frame;
         leaving.tangent = 0;
       }
       // Where the radius changes, the swirl sets the pressure more than the speed does.
       const bool set_by_pressure = exit_enthalpy && row + 1 == rows.size() && !bent;
-      u = set_by_pressure ? leaving.speed_at(*exit_enthalpy) : leaving.speed_for(flow / out.area);
-      fits = fits && flow / out.area <= leaving.flux(std::min(u, leaving.choking_speed()));
+      u = set_by_pressure ? leaving.speed_at(*exit_enthalpy) : leaving.speed_for(flux);
+      fits = fits && flux <= leaving.flux(std::min(u, leaving.choking_speed()));
       enthalpy = std::max(leaving.enthalpy(u), 0.2 * leaving.total_enthalpy);
       v = leaving.swirl + leaving.tangent * u + out.frame;
       record(1, v - out.frame);
     }
-    return fits && !(exit_enthalpy && rows[0].frame.bent() && enthalpy < *exit_enthalpy);
+    return fits && !(exit_enthalpy && rows[0].frame.bent() &&
+                     enthalpy * std::pow(kept, 1 - 1 / inflow.gamma) < *exit_enthalpy);
   }
 
   /// Finds what a blade in a bent passage does to the flow, and tells whether it can pass it.
@@ -130,7 +138,7 @@ struct Tube {
     bool fits = true;
     for (int end = 0; end < 2; ++end) {
       const Stream& edge = edges[end];
-      const double flux = crossing.flow / (end == 0 ? nose : tail).area;
+      const double flux = crossing.flow / (end == 0 ? nose : tail).area / crossing.kept[end];
       const double u = edge.speed_for(flux);
       const double v = edge.swirl + edge.tangent * u;
       fits = fits && flux <= edge.flux(edge.choking_speed());
@@ -142,6 +150,21 @@ struct Tube {
       crossing.moment[1] = (v + tail.frame) * tail.radius;
     }
     return fits;
+  }
+
+  /// A designer's first estimate: an impeller loses a tenth of its work, and a diffuser a fifth of the energy
+  /// that enters it. From the pressure with no loss, a radial compressor would surge.
+  void add_loss(const Block& row, const Station& nose, const Station& tail, Crossing& crossing) const {
+    Crossing ideal = crossing;
+    cross_blade(row, nose, tail, ideal);
+    const double entering = ideal.edge_speed[0];
+    const double leaving = ideal.edge_speed[1];
+    const double work = tail.frame / tail.radius * (ideal.moment[1] - ideal.moment[0]);
+    const double lost =
+        0.1 * (row.speed == 0 && leaving < entering ? entering * entering : std::max(work, 0.0));
+    const double total = crossing.rothalpy + tail.frame * tail.frame / 2;
+    const double enthalpy = std::max(total - leaving * leaving / 2, 0.2 * total);
+    crossing.kept[1] *= std::exp(-inflow.gamma / (inflow.gamma - 1) * lost / enthalpy);
   }
 
   /// Gives the flow.
@@ -222,6 +245,7 @@ FirstGuess::FirstGuess(const Case& setup, const std::vector<RowMesh>& rows)
     InletLine inlet = inlet_line(setup, span - 0.01, span + 0.01);
     inlet.total_pressure = inlet.total_temperature = 1;
     Tube tube{rows, {}, {gamma_, 1 / (gamma_ - 1), inlet.swirl, inlet.tangent}};
+    tube.viscous = setup.viscous();
     for (const RowMesh& row : rows) tube.stations.push_back(stations_of(row, span, speed_));
     if (inlet.mach > 0) tube.supersonic_speed = supersonic_inflow({gamma_}, inlet, 0).u;
     if (!setup.outlet.profile.empty()) {
@@ -270,7 +294,8 @@ double FirstGuess::speed_ratio(std::size_t row) const {
 }
 
 double FirstGuess::back_pressure_ratio() const {
-  return std::pow((gamma_ - 1) * tubes_.front().back().enthalpy[1], gamma_ / (gamma_ - 1));
+  const Crossing& last = tubes_.front().back();
+  return last.kept[1] * std::pow((gamma_ - 1) * last.enthalpy[1], gamma_ / (gamma_ - 1));
 }
 
 double FirstGuess::inlet_pressure_ratio() const {

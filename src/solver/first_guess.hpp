@@ -27,6 +27,7 @@ class FirstGuess {
     double moment[2]{};      ///< radius times absolute swirl
     double edge_angle[2]{};  ///< at the blade's own edges, in the row's frame
     double edge_speed[2]{};
+    std::array<double, 2> kept{1, 1};  ///< the pressure over that with no loss
   };
 
   FirstGuess(const Case& setup, const std::vector<RowMesh>& rows);
