@@ -10,9 +10,10 @@ from validation.plan import Inputs, Plan
 from validation.runner import Job, Picture, Record, read_table
 
 # Each build's table, and the readings on its 100 % line that are run.
-BUILDS = {"vaneless": ("map_vaneless_nobleed", (545, 549, 553)), "vaned": ("map_vaned", (3300, 5090))}
+BUILDS = {"vaneless": ("map_vaneless_nobleed", (545, 549, 553)), "vaned": ("map_vaned", (3624, 4326))}
 PICTURED = "hecc-vaneless-549"
-MOST_STEPS = 5000
+MOST_STEPS = {"vaneless": 10000, "vaned": 8000}
+DIFFUSER_NODES = [145, 65, 33]
 
 
 @dataclass(frozen=True)
@@ -80,11 +81,13 @@ def plan(inputs: Inputs) -> Plan:
                 "inlet.total_temperature": reading["T0_in_K"],
                 "outlet.mass_flow": reading["mdot_kgs"],
                 "rows.0.rpm": -reading["rpm"],
-                "solver.max_steps": MOST_STEPS,
+                "solver.max_steps": MOST_STEPS[build],
             }
             if build == "vaneless":
                 settings["output.traverses"] = [RAKES]
-            settings |= inputs.coarse(65, 25, 17, steps=400)
+            elif not inputs.quick:
+                settings["rows.1.nodes"] = DIFFUSER_NODES
+            settings |= inputs.coarse(49, 25, 13, steps=200)
             drawn = pictures if name == PICTURED else ()
             jobs.append(Job(name, cases[build], settings=settings, large=True, pictures=drawn))
     return Plan(jobs, lines)
