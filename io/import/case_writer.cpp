@@ -5,8 +5,7 @@
 
 #include <algorithm>
 
-#include "io/import/lines.hpp"
-#include "io/import/meridional.hpp"
+#include "io/import/course.hpp"
 #include "io/import/operating_point.hpp"
 #include "io/input/text.hpp"
 
@@ -35,28 +34,27 @@ std::string profile_table(const std::vector<Column>& columns) {
   return text + "\n";
 }
 
-/// What a case cannot say yet is refused, or brought to what it can.
-void fit_to_case(Machine& machine) {
-  require_axial(machine);
+/// The cells in a gap cannot close up.
+void open_gaps(Machine& machine) {
   for (std::size_t n = 0; n < machine.rows.size(); ++n) {
-    Row& row = machine.rows[n];
-    if (!row.splitters.empty())
-      fail(machine.file, 0, fmt::format("row {} has splitter blades, which bladerow cannot mesh.", n + 1));
-    if (row.hub_gap != Gap{})
-      fail(machine.file, 0, fmt::format("row {} has a hub gap, and bladerow meshes only tip gaps.", n + 1));
-    if (row.tip_gap[0] == row.tip_gap[1]) continue;
-    machine.assume(
-        row_key(n),
-        fmt::format(
-            "the tip gap is the mean of {:.4g} mm at the leading edge and {:.4g} mm at the trailing edge.",
-            1e3 * row.tip_gap[0], 1e3 * row.tip_gap[1]));
-    row.tip_gap.fill((row.tip_gap[0] + row.tip_gap[1]) / 2);
+    for (const auto& [name, gap] :
+         {std::pair{"hub", &machine.rows[n].hub_gap}, {"tip", &machine.rows[n].tip_gap}}) {
+      const int narrow = (*gap)[0] < (*gap)[1] ? 0 : 1;
+      const double least = (*gap)[1 - narrow] / 16;
+      if ((*gap)[narrow] >= least) continue;
+      machine.assume(
+          row_key(n),
+          fmt::format("the {} gap is {:.4g} mm at the {} edge, and not {:.4g} mm, since its cells "
+                      "cannot close up.",
+                      name, 1e3 * least, narrow == 0 ? "leading" : "trailing", 1e3 * (*gap)[narrow]));
+      (*gap)[narrow] = least;
+    }
   }
 }
 
 class Writer {
  public:
-  explicit Writer(const Machine& machine) : machine_(machine) {}
+  explicit Writer(const Machine& machine) : machine_(machine), course_(machine) {}
 
   CaseFiles write(const OperatingPoint& flow, const std::string& name) {
     const std::string source = std::filesystem::path(machine_.file).filename().string();
@@ -140,15 +138,19 @@ class Writer {
     return kind + std::to_string(1 + std::count_if(first, first + static_cast<std::ptrdiff_t>(index), alike));
   }
 
-  /// Only where it differs from what a case takes for granted.
+  /// Only where it differs from what a case takes for granted, which in a bent passage is a disc as long as
+  /// the blade.
   void write_wall(const Row& row, int wall) {
     const std::optional<WallMotion>& motion = row.walls[wall];
-    const double usual = wall == 1 && row.tip_gap != Gap{} ? 0 : row.rpm.value_or(0);
-    if (!motion || (motion->rpm == usual && !motion->from && !motion->to)) return;
-    std::string text = fmt::format("    {}: {{rpm: {:.9g}", wall == 0 ? "hub" : "casing", motion->rpm);
-    if (motion->from) text += fmt::format(", from: {:.6g} m", motion->from->x);
-    if (motion->to) text += fmt::format(", to: {:.6g} m", motion->to->x);
-    line(text + "}");
+    if (!motion) return;
+    const double usual = (wall == 0 ? row.hub_gap : row.tip_gap) != Gap{} ? 0 : row.rpm.value_or(0);
+    std::string ends;
+    if (motion->from) ends += fmt::format(", from: {:.6g} m", course_.along(*motion->from));
+    if (motion->to) ends += fmt::format(", to: {:.6g} m", course_.along(*motion->to));
+    if (ends.empty() && course_.bent() && motion->rpm != 0)
+      ends = fmt::format(", from: {:.3f} m", course_.ends().x - 1e-3);
+    if (motion->rpm != usual || !ends.empty())
+      line(fmt::format("    {}: {{rpm: {:.9g}{}}}", wall == 0 ? "hub" : "casing", motion->rpm, ends));
   }
 
   void write_row(std::size_t index) {
@@ -157,9 +159,16 @@ class Writer {
     line("  - name: " + name + (row.title.empty() ? "" : "   # " + input::excerpt(row.title)));
     notes(row_key(index), "    ");
     table("    sections", name + ".csv", sections_table(row.blade));
+    if (!row.splitters.empty()) line("    splitters:");
+    for (std::size_t n = 0; n < row.splitters.size(); ++n) {
+      table("      - sections",
+            fmt::format("{}_splitter{}.csv", name, row.splitters.size() > 1 ? std::to_string(n + 1) : ""),
+            sections_table(row.splitters[n]));
+    }
     line(fmt::format("    blade_count: {}", row.blade_count));
     line(fmt::format("    rpm: {:.9g}", row.rpm.value_or(0)));
-    if (row.tip_gap != Gap{}) line(fmt::format("    tip_gap: {:.6g} mm", 1e3 * row.tip_gap[0]));
+    if (row.hub_gap != Gap{}) line("    hub_gap: " + gap_text(row.hub_gap));
+    if (row.tip_gap != Gap{}) line("    tip_gap: " + gap_text(row.tip_gap));
     for (int wall = 0; wall < 2; ++wall) write_wall(row, wall);
     const auto& [upper, lower] = row.transition;
     if (upper || lower) {
@@ -197,22 +206,24 @@ class Writer {
       table("  profile", "outlet.csv", profile_table({{"static_pressure [Pa]", flow.exit_pressure}}));
   }
 
-  /// In chords: as far as the walls go if the conditions hold there, but short of where a spinner starts.
+  /// In chords: as far as the walls go if the conditions hold there, or else to where a bent passage is
+  /// straightest; but short of where a spinner starts.
   double mesh_length(const Row& row, bool ahead) const {
-    const Vec2 range = axial_range(row.blade);
-    double chord = 0;
-    for (const Loop& loop : row.blade) {
-      const auto [front, back] = std::ranges::minmax(loop, {}, &Point::x);
-      chord = std::max(chord, back.x - front.x);
+    const Course::Reach blade = course_.reach(row.blade);
+    const double edge = ahead ? blade.front : blade.back;
+    const double chord = (ahead ? -1 : 1) * std::max(blade.chord, 1e-300);
+    const double room = ((ahead ? course_.ends().x : course_.ends().y) - edge) / chord;
+    double length = machine_.walls_end_at_ends ? std::ceil(10 * room) / 10 : 1;
+    if (course_.bent() && !machine_.walls_end_at_ends) {
+      length = std::ranges::min({0.5, 0.4, 0.3, 0.2}, {}, [&](double chords) {
+        return std::max(course_.turning(edge + std::min(chords, room) * chord), 5 * degree);
+      });
     }
-    const auto chords = [&](Vec2 point) { return (ahead ? range.x - point.x : point.x - range.y) / chord; };
-    const auto end = [&](const Polyline& wall) { return chords(ahead ? wall.front() : wall.back()); };
-    double length = machine_.walls_end_at_ends
-                        ? std::ceil(10 * std::min(end(machine_.hub), end(machine_.casing))) / 10
-                        : 1;
+    const double root = std::ranges::min(row.blade[0], {}, &Point::r).r;
     for (const Vec2 point : machine_.hub) {
-      if (chords(point) > 0 && point.y < 0.1 * row.blade[0][0].r)
-        length = std::min(length, 0.7 * chords(point));
+      if (point.y >= 0.1 * root) continue;
+      if (const double chords = (course_.along(point) - edge) / chord; chords > 0)
+        length = std::min(length, 0.7 * chords);
     }
     return std::clamp(length, 0.01, 100.0);
   }
@@ -227,6 +238,7 @@ class Writer {
   }
 
   const Machine& machine_;
+  Course course_;
   CaseFiles files_;
 };
 
@@ -251,15 +263,14 @@ std::string note_text(const Note& note) {
   return (note.kind == Note::Kind::assumed ? "assumed: " : "left out: ") + note.text;
 }
 
-void require_axial(const Machine& machine) {
-  if (!is_radial(machine)) return;
-  fail(machine.file, 0,
-       "the machine is radial: its hub or casing runs square to the axis, or nearly. bladerow meshes only "
-       "passages that advance along the axis.");
+std::string gap_text(const Gap& gap) {
+  const std::string leading = fmt::format("{:.5g} mm", 1e3 * gap[0]);
+  const std::string trailing = fmt::format("{:.5g} mm", 1e3 * gap[1]);
+  return leading == trailing ? leading : fmt::format("[{}, {}]", leading, trailing);
 }
 
 CaseFiles write_case(Machine machine, const std::string& name) {
-  fit_to_case(machine);
+  open_gaps(machine);
   if (!machine.flow) assume_operating_point(machine);
   return Writer(machine).write(machine.flow.value_or(OperatingPoint{}), name);
 }

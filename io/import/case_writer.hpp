@@ -12,7 +12,7 @@ struct CaseFiles {
   std::vector<std::string> notes;  ///< as the comments have them, each after its key
 };
 
-/// A machine with no operating point is given one. Throws InputError for a machine that a case cannot hold.
+/// A machine with no operating point is given one.
 CaseFiles write_case(Machine machine, const std::string& name);
 
 std::string sections_table(const Blade& blade);
@@ -21,7 +21,7 @@ std::string wall_table(const Polyline& wall);
 /// Such as "assumed: no tip gap".
 std::string note_text(const Note& note);
 
-/// Throws InputError for a machine whose flow turns radial.
-void require_axial(const Machine& machine);
+/// As the value of `tip_gap` or `hub_gap`.
+std::string gap_text(const Gap& gap);
 
 }  // namespace bladerow::foreign

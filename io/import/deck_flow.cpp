@@ -70,8 +70,9 @@ void check_pitch_angle(const Deck& deck, Machine& machine) {
   };
   double most = 0;
   for (const Vec2 point : deck.pitch_angle) {
-    const double walls = std::lerp(slope(machine.hub), slope(machine.casing), point.x) / degree;
-    most = std::max(most, std::abs(point.y - walls));
+    const double flare = std::remainder(slope(machine.casing) - slope(machine.hub), 360 * degree);
+    most = std::max(most,
+                    std::abs(std::remainder(point.y - (slope(machine.hub) + point.x * flare) / degree, 360)));
   }
   if (!deck.holds_pitch_angle || most < 3) return;
   machine.leave_out("inlet",

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "io/import/lines.hpp"
-#include "io/import/meridional.hpp"
 #include "io/import/turbogrid.hpp"
 #include "io/input/text.hpp"
 

@@ -24,6 +24,10 @@ Format format_of(std::string_view contents);
 /// A file of any format, with its walls and sections put in order. Throws if the format is unknown.
 Machine read_machine(const std::filesystem::path& file, const Text& text, std::optional<double> unit = {});
 
+/// Puts a machine as a case needs it: an axial flow towards +x, the longest blade of a row first, the
+/// sections from the hub, and walls that reach past the blades.
+void put_in_order(Machine& machine);
+
 Machine read_multall(const Text& deck);
 Machine read_geomturbo(const Text& text, std::optional<double> unit);
 

@@ -171,18 +171,39 @@ class Reader {
   /// The older files have no blocks.
   void add_lone_blade() { keep({.blade = read_blade(file_)}, number(file_, "number_of_blades", 2, 1e6), 1); }
 
-  void take_walls_from_blades() {
-    for (const Row& row : machine_.rows) {
-      for (const auto& [wall, loop] :
-           {std::pair{&machine_.hub, &row.blade.front()}, {&machine_.casing, &row.blade.back()}}) {
-        const auto [front, back] = std::ranges::minmax_element(*loop, {}, &Point::x);
-        for (auto point = front;; point = point + 1 == loop->end() ? loop->begin() : point + 1) {
-          if (wall->empty() || point->x > wall->back().x) wall->push_back(point->meridional());
-          if (point == back) break;
-        }
-      }
+  /// One side of a section, from its leading edge; or towards +z if it is axial.
+  static Polyline line_under(const Loop& loop) {
+    auto [front, back] = farthest_points(loop);
+    if (distance(loop[back], loop[0]) < distance(loop[front], loop[0])) std::swap(front, back);
+    Vec2 chord = loop[back].meridional() - loop[front].meridional();
+    if (-chord.x > 2 * std::abs(chord.y)) {
+      std::swap(front, back);
+      chord = -1 * chord;
     }
-    if (machine_.hub[0].y > machine_.casing[0].y) std::swap(machine_.hub, machine_.casing);
+    Polyline line = {loop[front].meridional()};
+    for (std::size_t n = front; n != back;) {
+      n = (n + 1) % loop.size();
+      const Vec2 step = loop[n].meridional() - line.back();
+      if (dot(step, chord) > 0.3 * norm(step) * norm(chord)) line.push_back(loop[n].meridional());
+    }
+    return line;
+  }
+
+  void take_walls_from_blades() {
+    std::vector<std::array<Polyline, 2>> parts;
+    for (const Row& row : machine_.rows) {
+      auto& part =
+          parts.emplace_back(std::array{line_under(row.blade.front()), line_under(row.blade.back())});
+      const auto inmost = [&](int side) { return std::min(part[side].front().y, part[side].back().y); };
+      const bool level = std::abs(inmost(0) - inmost(1)) < 0.5 * norm(part[0][0] - part[1][0]);
+      if (!level && inmost(0) > inmost(1)) std::swap(part[0], part[1]);
+    }
+    std::ranges::stable_sort(parts, {},
+                             [](const auto& part) { return part[0].front().x + part[0].back().x; });
+    for (const auto& [hub, casing] : parts) {
+      machine_.hub.insert(machine_.hub.end(), hub.begin(), hub.end());
+      machine_.casing.insert(machine_.casing.end(), casing.begin(), casing.end());
+    }
     machine_.assume("passage",
                     "the file has no hub or shroud, so the walls follow the first and the last section.");
   }
@@ -211,9 +232,10 @@ class Reader {
   /// the hub disagree in an axial machine, the flow is along +z.
   void follow_blades() {
     Polyline& hub = machine_.hub;
-    const Vec2 chord = chord_ ? (*chord_)[1] - (*chord_)[0] : Vec2{};
-    const Vec2 course = hub.back() - hub.front();
-    if (dot(chord, course) < 0 && course.x < std::abs(course.y)) std::ranges::reverse(hub);
+    const auto [leading, trailing] = chord_.value_or(std::array<Vec2, 2>{});
+    if (foot_on(hub, trailing).along < foot_on(hub, leading).along &&
+        (hub.back().x < hub.front().x || is_radial(machine_)))
+      std::ranges::reverse(hub);
     std::vector<std::pair<double, std::size_t>> places;
     for (const Row& row : machine_.rows)
       places.emplace_back(foot_on(hub, row.blade[0][0].meridional()).along, places.size());

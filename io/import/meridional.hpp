@@ -22,21 +22,17 @@ Vec2 crossing(const Polyline& line, Vec2 point, Vec2 direction);
 
 Polyline without_repeats(const Polyline& line);
 
-/// A section's leading and trailing point, as indices.
+/// A section's two ends, as indices in either order.
+std::array<std::size_t, 2> farthest_points(const Loop& loop);
+
+/// Its leading and its trailing point.
 std::array<std::size_t, 2> edges_of(const Loop& loop, const Polyline& hub);
 
-/// The least and the greatest x of a blade.
-Vec2 axial_range(const Blade& blade);
-
-/// Whether the flow somewhere runs square to the axis, or nearly.
+/// Whether the passage is bent, whichever way the flow runs through it.
 bool is_radial(const Machine& machine);
 
 /// Throws InputError unless each wall has a length.
 void require_walls(const Machine& machine);
-
-/// Puts a machine as a case needs it: the flow towards +x, the sections from the hub, and walls that reach
-/// past the blades.
-void put_in_order(Machine& machine);
 
 /// Turns every length into metres, by the user's unit or else the file's. Programs write metres when they
 /// were told no unit, so that and none at all are judged by the machine's size.

@@ -44,11 +44,18 @@ void close_up(Deck& deck) {
 
 /// The wall between two blades, or a blade and an end. Neighbouring rows' stretches may overlap or not meet.
 void add_gap(const Deck& deck, const Polyline& given, bool between_rows, Polyline& wall) {
+  if (given.size() < 2) return wall.push_back(given[0]);
   const Vec2 across = given.back() - given.front();
+  const Vec2 leaving = given[1] - given[0];
+  const Vec2 arriving = given.back() - given[given.size() - 2];
+  const bool bends = dot(leaving, arriving) < 0.5 * norm(leaving) * norm(arriving);
+  const auto advances = [&](std::size_t n, Vec2 last) {
+    if (bends) return dot(given[n] - last, given[n + 1] - given[n]) > 0;
+    return dot(given[n] - last, across) > 0 && dot(given.back() - given[n], across) > 0;
+  };
   Polyline gap = {given.front()};
   for (std::size_t n = 1; n + 1 < given.size() && deck.shift_mode != 3; ++n) {
-    if (!between_rows || (dot(given[n] - gap.back(), across) > 0 && dot(given.back() - given[n], across) > 0))
-      gap.push_back(given[n]);
+    if (!between_rows || advances(n, gap.back())) gap.push_back(given[n]);
   }
   gap.push_back(given.back());
   for (int pass = 0; pass < 10 && between_rows && deck.shift_mode >= 2; ++pass) {
@@ -112,6 +119,34 @@ bool thicken(Surface& surface, const Stations& stations) {
     station = {station.place, station.upper + added / 2, station.thickness + added};
   }
   return true;
+}
+
+/// Multall interpolates r theta along the span, and a bent passage's loft theta. With few sections the two
+/// differ, so more are put between them.
+std::vector<Surface> filled_in(const std::vector<Surface>& given) {
+  const std::size_t parts = given.size() == 2 ? 4 : 2;
+  std::vector<Surface> filled((given.size() - 1) * parts + 1);
+  for (std::size_t j = 0; j < given[0].size(); ++j) {
+    std::array<Polyline, 4> columns;
+    double span = 0;
+    for (std::size_t n = 0; n < given.size(); ++n) {
+      const auto [place, upper, thickness] = given[n][j];
+      const double step = n > 0 ? norm(place - given[n - 1][j].place) : 1;
+      if (!(span + step > span)) return given;
+      span += step;
+      for (std::size_t column = 0; const double value : {place.x, place.y, upper, thickness})
+        columns[column++].push_back({span, value});
+    }
+    for (std::size_t n = 0; n < filled.size(); ++n) {
+      const std::size_t below = std::min(n / parts, given.size() - 2);
+      const double at = std::lerp(columns[0][below].x, columns[0][below + 1].x,
+                                  static_cast<double>(n - below * parts) / static_cast<double>(parts));
+      const auto value = [&](int column) { return interpolate(columns[column], at); };
+      if (!(value(1) > 0)) return given;
+      filled[n].push_back({{value(0), value(1)}, value(2), value(3)});
+    }
+  }
+  return filled;
 }
 
 Loop loop_of(const Surface& surface, const DeckRow& row) {
@@ -189,7 +224,8 @@ void set_transition(const DeckRow& given, Row& row, Machine& machine) {
 void add_row(const Deck& deck, const DeckRow& given, Machine& machine) {
   Row row = {.title = given.title, .blade_count = given.blade_count, .rpm = given.rpm};
   bool thickened = false;
-  for (Surface surface : given.surfaces) {
+  const bool few = given.surfaces.size() < 5 && !machine.stream_tube && is_radial(machine);
+  for (Surface surface : few ? filled_in(given.surfaces) : given.surfaces) {
     if (given.new_cusp) square_off(surface, given.stations);
     thickened = thicken(surface, given.stations) || thickened;
     row.blade.push_back(loop_of(surface, given));

@@ -63,12 +63,15 @@ struct End {
   double hub_radius = 0;
   double area = 0;
   double tangent = 0;
+  double slope = 0;  ///< of the meridional flow: 0 if axial, and a right angle if radial
 };
 
 struct MeanRow {
   std::array<End, 2> ends;
   std::optional<double> speed;
-  double slip = 0;  ///< the swirl that an impeller fails to give, over its rim speed
+  double slip = 0;      ///< the swirl that an impeller fails to give, over its rim speed
+  bool wheel = false;   ///< its flow turns between axial and radial, as only a rotor's does
+  bool radial = false;  ///< its flow is nearer radial than axial at both ends
 };
 
 MeanRow mean_row(const Machine& machine, const Row& row) {
@@ -92,11 +95,15 @@ MeanRow mean_row(const Machine& machine, const Row& row) {
     end.hub_radius = hub.point.y;
     end.area = std::numbers::pi * (hub.point.y + casing.point.y) * (hub.distance + casing.distance);
     end.tangent = std::tan(angle);
+    end.slope = std::atan2(std::abs(casing.point.x - hub.point.x), std::abs(casing.point.y - hub.point.y));
     if (!(end.area > 0 && end.radius > 0))
       fail(machine.file, 0,
            "a blade has no chord, or no passage around it. Check the axis and the sections.");
   }
   if (row.rpm) mean.speed = *row.rpm * per_minute;
+  const auto [inner, outer] = std::ranges::minmax(mean.ends, {}, &End::radius);
+  mean.wheel = outer.radius > 1.25 * inner.radius && outer.slope > inner.slope + 25 * degree;
+  mean.radial = std::min(inner.slope, outer.slope) > 45 * degree;
   // Wiesner's rule, for as much of the row as is radial.
   const double radial = std::clamp(2 * (1 - mean.ends[0].radius / mean.ends[1].radius), 0.0, 1.0);
   const double blades = row.blade_count * static_cast<double>(1 + row.splitters.size());
@@ -121,16 +128,19 @@ double incidence(const End& inlet, Approach approach) {
 /// swirl, and a rotor in swirl. Where two do, the one that suits it much better.
 Approach first_approach(const MeanRow& row) {
   const End& inlet = row.ends[0];
-  if (incidence(inlet, {}) < fair_incidence && row.speed.value_or(0) == 0) return {};
+  const bool still = row.speed ? row.speed == 0 : row.radial && !row.wheel;
+  const bool may_be_still = still || (!row.speed && !row.wheel);
+  if (incidence(inlet, {}) < fair_incidence && may_be_still) return {};
   const Approach vane = {inlet.tangent, 0};
-  if (row.speed == 0) return vane;
+  if (still) return vane;
   const Approach rotor = {0, -inlet.tangent / inlet.radius};
   const bool compresses = std::abs(row.ends[1].tangent) < std::abs(inlet.tangent) || row.slip > 0.02;
   const bool turns_that_way = row.speed.value_or(rotor.speed) * rotor.speed > 0;
-  if (compresses && turns_that_way && incidence(inlet, rotor) < fair_incidence &&
+  if (row.wheel && row.slip > 0 && turns_that_way) return rotor;
+  if (!row.wheel && compresses && turns_that_way && incidence(inlet, rotor) < fair_incidence &&
       (row.speed || incidence(inlet, rotor) < incidence(inlet, vane)))
     return rotor;
-  if (!row.speed && incidence(inlet, vane) < fair_incidence) return vane;
+  if (may_be_still && incidence(inlet, vane) < fair_incidence) return vane;
   // A turbine moves against its exit flow, and leaves little swirl.
   const double turbine = -row.ends[1].tangent / row.ends[1].radius;
   if (row.speed.value_or(turbine) * turbine <= 0) return turns_that_way ? rotor : Approach{};
@@ -185,7 +195,8 @@ MeanFlow follow(const std::vector<MeanRow>& rows, Approach approach, double mass
     double speed = n == 0       ? approach.speed * through
                    : shaft != 0 ? shaft
                                 : (swirl - through * inlet.tangent) / inlet.radius;
-    if (n > 0 && missed(0) < std::max(missed(speed), shaft == 0 ? 2 * fair_incidence : 0)) speed = 0;
+    const bool meets_still = missed(0) < std::max(missed(speed), shaft == 0 ? 2 * fair_incidence : 0);
+    if (n > 0 && !rows[n].wheel && (meets_still || rows[n].radial)) speed = 0;
     speed = rows[n].speed.value_or(speed);
     if (shaft == 0 && speed != 0) flow.first_rotor_incidence = missed(shaft = speed);
     flow.speeds.push_back(speed);
@@ -197,6 +208,9 @@ MeanFlow follow(const std::vector<MeanRow>& rows, Approach approach, double mass
     const bool diffuses = std::abs(exit.tangent) < std::abs(inlet.tangent) && rows[n].slip < 0.02;
     const double rothalpy = total - speed * inlet.radius * swirl / heat;
     const double frame = speed * exit.radius;
+    // At a negative incidence the throat is narrower than the stream that comes to it.
+    pass(inlet, rothalpy, speed * inlet.radius, 0, inlet.tangent);
+    note_mach(speed * inlet.radius);
     pass(exit, rothalpy, frame, -rows[n].slip * frame, std::tan(metal + (diffuses ? 0.2 * camber : 0)));
     total = rothalpy + frame * swirl / heat;
     note_mach(frame);
@@ -261,6 +275,12 @@ void assume_operating_point(Machine& machine) {
     machine.assume(
         "outlet",
         "a pressure from the blades' angles and speeds, on the low side so as to keep clear of stall.");
+  }
+  if (std::isfinite(mean.first_rotor_incidence) && mean.first_rotor_incidence > 3 * fair_incidence) {
+    machine.assume("inlet",
+                   fmt::format("this flow misses the first rotor's blades by {:.0f} degrees, and none does "
+                               "better. Check the sign and the size of its rpm.",
+                               mean.first_rotor_incidence / degree));
   }
   for (std::size_t n = 0; n < rows.size(); ++n) {
     Row& row = machine.rows[n];

@@ -26,23 +26,38 @@ std::size_t chosen_row(const Machine& machine, const Request& request) {
   return request.row.value_or(1) - 1;
 }
 
+/// A file of one blade may hold a splitter alone.
+std::string splitter_table(const Machine& machine, const Row& row, std::size_t index) {
+  if (row.splitters.empty()) return sections_table(row.blade);
+  if (index >= row.splitters.size()) {
+    fail(machine.file, 0,
+         fmt::format("there is no splitter {}; the file's row has {}.", index + 1, row.splitters.size()));
+  }
+  return sections_table(row.splitters[index]);
+}
+
 std::string blade_table(const Machine& machine, const Request& request) {
-  const std::size_t index = chosen_row(machine, request);
-  const Row& row = machine.rows[index];
-  if (!row.splitters.empty()) request.warn(machine.file + ": the row's splitters are not used.");
-  if (row.hub_gap != Gap{}) request.warn(machine.file + ": the row's hub gap is not used.");
-  if (row.tip_gap != Gap{} && !request.has_tip_gap) {
-    request.warn(fmt::format("{}: the row's tip gap, about {:.3g} mm, is not used. Give the row a `tip_gap`.",
-                             machine.file, 500 * (row.tip_gap[0] + row.tip_gap[1])));
+  const Row& row = machine.rows[chosen_row(machine, request)];
+  if (request.splitter) return splitter_table(machine, row, *request.splitter);
+  if (!row.splitters.empty() && !request.row_has("splitters")) {
+    request.warn(
+        fmt::format("{}: the row has {} splitter{}, not used. Name this file again for each, as in "
+                    "`splitters: [{{sections: NAME}}]`.",
+                    machine.file, row.splitters.size(), row.splitters.size() == 1 ? "" : "s"));
+  }
+  for (const auto& [key, gap] : {std::pair{"hub_gap", row.hub_gap}, {"tip_gap", row.tip_gap}}) {
+    if (gap == Gap{} || request.row_has(key)) continue;
+    request.warn(fmt::format("{}: the row's gap is not used. Give the row `{}: {}`.", machine.file, key,
+                             gap_text(gap)));
   }
   return sections_table(row.blade);
 }
 
 std::string machine_table(const Machine& machine, const Request& request) {
-  require_axial(machine);
   // The walls take the notes on the passage, once, and a blade those on the whole file.
   for (const Note& note : machine.notes) {
-    if (request.part == Part::hub ? note.key == "passage" : request.part == Part::blade && note.key.empty())
+    if (request.part == Part::hub ? note.key == "passage"
+                                  : request.part == Part::blade && !request.splitter && note.key.empty())
       request.warn(machine.file + ": " + note_text(note));
   }
   if (request.part == Part::blade) return blade_table(machine, request);

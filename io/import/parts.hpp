@@ -11,8 +11,9 @@ struct Request {
   std::optional<int> row;   ///< from 1
   std::optional<int> axis;  ///< 0 for x
   std::optional<double> unit;
-  bool scaled = false;       ///< so that a curve's unit is the user's affair
-  bool has_tip_gap = false;  ///< the case's row
+  bool scaled = false;                              ///< so that a curve's unit is the user's affair
+  std::optional<std::size_t> splitter;              ///< which of the case's, from 0; absent for a main blade
+  std::function<bool(const std::string&)> row_has;  ///< whether the case's row has a key
   std::function<void(const std::string&)> warn;
 };
 

@@ -175,20 +175,38 @@ void check_outlet(Reading& reading) {
   }
 }
 
+/// A bent casing may run on far beyond its blades.
+double tip_radius(const PassageInput& passage, const RowInput& row) {
+  double casing = 0;
+  for (const Vec2 point : passage.casing) casing = std::max(casing, point.y);
+  if (!passage.bent) return casing;
+  double radius = 0;
+  if (const auto* stack = std::get_if<StackedLoops>(&row.blade)) {
+    for (const auto& loop : stack->loops) {
+      for (const Vec3& point : loop) radius = std::max(radius, std::hypot(point.y, point.z));
+    }
+  } else if (const auto* cambers = std::get_if<StackedCambers>(&row.blade)) {
+    for (const CamberDesign& design : *cambers) {
+      for (const EdgePlace edge : {design.leading, design.trailing})
+        radius = std::max(radius, edge.radial ? edge.position : 0);
+    }
+  }
+  return radius > 0 ? radius : casing;
+}
+
 void check_blade_speeds(Reading& reading) {
   const Case& read = reading.result;
   const double sound = speed_of_sound(read);
-  double radius = 0;
-  for (const Vec2 point : read.passage.casing) radius = std::max(radius, point.y);
   for (std::size_t n = 0; n < read.rows.size() && sound > 0; ++n) {
+    const double radius = tip_radius(read.passage, read.rows[n]);
     const double speed = std::abs(read.rows[n].speed) * (reading.annular ? radius : 1);
     if (speed < 2.5 * sound) continue;
     const std::string key = fmt::format("rows.{}.{}", n, reading.annular ? "rpm" : "blade_speed");
     std::string message =
         fmt::format("the blade moves at {:.0f} m/s, a tip Mach number of {:.1f}.", speed, speed / sound);
     if (reading.annular) {
-      message += fmt::format(
-          " The casing's radius is {:g} m: if the lengths are in mm, say so with `units: mm`.", radius);
+      message += fmt::format(" The {}'s radius is {:g} m: if the lengths are in mm, say so with `units: mm`.",
+                             read.passage.bent ? "blade" : "casing", radius);
     }
     if (speed > 5 * sound) {
       reading.fail(key, message);

@@ -87,6 +87,10 @@ constexpr double mixed_flow_angle = 35 * degree;
 
 }  // namespace
 
+bool is_bent(const Line& hub, const Line& casing) {
+  return turns_from_axial({.hub = hub, .casing = casing}, mixed_flow_angle);
+}
+
 bool read_passage(const Section& section) {
   Reading& reading = section.reading();
   PassageInput& passage = reading.result.passage;
@@ -94,7 +98,7 @@ bool read_passage(const Section& section) {
   passage.avdr = section.number("avdr").value_or(passage.avdr);
   if (const auto hub = section.entry("hub")) passage.hub = read_annulus_line(*hub);
   if (const auto casing = section.entry("casing")) passage.casing = read_annulus_line(*casing);
-  passage.bent = turns_from_axial(passage, mixed_flow_angle);
+  passage.bent = is_bent(passage.hub, passage.casing);
   for (const auto& [key, line] : {std::pair{"hub", &passage.hub}, {"casing", &passage.casing}}) {
     if (line->size() > 1 && x_rises({line->rbegin(), line->rend()}) && !is_steep(passage, mixed_flow_angle))
       section.fail(

@@ -27,6 +27,9 @@ std::vector<std::vector<Vec3>> parse_sections(const TableSource& source, bool an
 /// A hub or casing line as x, r. One whose x falls all the way is `turned_round`.
 std::vector<Vec2> parse_annulus_line(const TableSource& source, bool* turned_round = nullptr);
 
+/// Whether a blade of loops between these walls is placed by meridional distance, and not by x.
+bool is_bent(const std::vector<Vec2>& hub, const std::vector<Vec2>& casing);
+
 /// Whether a point repeats the end of such a line, or goes back along it.
 bool doubles_back(const std::vector<Vec2>& line, Vec2 next);
 

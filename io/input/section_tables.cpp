@@ -40,8 +40,12 @@ bool convert(const Section& section, const std::string& key, const fs::path& fil
                               .warn = source.warn};
   if (blade) {
     request.row = section.whole("row");
-    request.has_tip_gap =
-        section.reading().result.places.contains(key.substr(0, key.rfind('.')) + ".tip_gap");
+    // The key is rows.N.sections, or rows.N.splitters.M.sections.
+    const std::vector<std::string_view> words = split(key, '.');
+    if (words.size() == 5) request.splitter = parsed<std::size_t>(words[3]);
+    request.row_has = [&section, row = fmt::format("rows.{}.", words[1])](const std::string& name) {
+      return section.reading().result.places.contains(row + name);
+    };
   }
   if (const std::string axis = section.word("axis"); !axis.empty()) request.axis = axis[0] - 'x';
   if (source.length_unit != nullptr) request.unit = source.length_unit->to_si(1);

@@ -3,7 +3,7 @@
 import math
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 Point = tuple[float, float, float]
@@ -16,6 +16,14 @@ OFF_BLADE = 3
 def annulus(way: float, span: float) -> tuple[float, float]:
     """x and r, at a distance along the machine and a fraction of the span."""
     return way, 0.2 + 0.05 * span
+
+
+def bend(way: float, span: float) -> tuple[float, float]:
+    """From axial to radial, between concentric quarter circles. The way is the length of the middle line."""
+    arc = 0.05 * math.pi / 2
+    angle = min(max(way, 0), arc) / 0.05
+    radius = 0.06 - 0.02 * span
+    return radius * math.sin(angle) + min(way, 0), 0.1 - radius * math.cos(angle) + max(way - arc, 0)
 
 
 @dataclass
@@ -34,6 +42,7 @@ class Row:
     points: int = 25
     room: float = 0.5
     gap: tuple[float, float] = (0, 0)
+    hub_gap: tuple[float, float] = (0, 0)
 
     def station(self, share: float, span: float) -> tuple[float, float, float, float]:
         """x, r, and r theta of the upper side and of the thickness, at a fraction of the chord."""
@@ -55,10 +64,19 @@ class Row:
 
 
 STATOR = Row(start=0.06, angles=lambda _: (25, 0), rpm=0, count=45)
+IMPELLER = Row(
+    angles=lambda span: (-40 - 15 * span, -40 - 15 * span),
+    rpm=15000,
+    count=12,
+    chord=0.09,
+    path=bend,
+    spans=(0, 0.25, 0.5, 0.75, 1),
+    room=0.3,
+)
 
 
 def listed(values: Sequence[float]) -> str:
-    return "\n".join(" ".join(f"{v:.9f}" for v in values[n : n + 8]) for n in range(0, len(values), 8))
+    return "\n".join(" ".join(f"{v:.11f}" for v in values[n : n + 8]) for n in range(0, len(values), 8))
 
 
 def deck_section(row: Row, span: float, flags: str = "0 0 0") -> str:
@@ -73,6 +91,8 @@ def deck_section(row: Row, span: float, flags: str = "0 0 0") -> str:
 def deck_row(row: Row, section: Callable[[Row, float], str]) -> str:
     count = row.points + 2 * OFF_BLADE
     gap = f"4 5\nFRACTIP\n{row.gap[0]} {row.gap[1]}\nFTHICK\n1 1 1 0 0" if any(row.gap) else "0 0"
+    if any(row.hub_gap):
+        gap = f"1 2\nFRACTIP\n{row.hub_gap[0]} {row.hub_gap[1]}\nFTHICK\n0 0 1 1 1"
     return f"""*
 *
 A ROW
@@ -195,9 +215,9 @@ def wall(rows: Sequence[Row], span: float, theta: float = 0) -> list[Point]:
 
 def geomturbo_blade(row: Row, unit: float) -> str:
     text = "NI_BEGIN NIBlade\n"
-    if any(row.gap):
-        widths = f"WIDTH_AT_LEADING_EDGE {row.gap[0] / unit}\nWIDTH_AT_TRAILING_EDGE {row.gap[1] / unit}"
-        text += f"NI_BEGIN NITipGap\n{widths}\nNI_END NITipGap\n"
+    for name, gap in (("NITipGap", row.gap), ("NIHubGap", row.hub_gap)):
+        widths = f"WIDTH_AT_LEADING_EDGE {gap[0] / unit}\nWIDTH_AT_TRAILING_EDGE {gap[1] / unit}"
+        text += f"NI_BEGIN {name}\n{widths}\nNI_END {name}\n" if any(gap) else ""
     text += "NI_BEGIN nibladegeometry\nunits 1\n"
     for side in ("suction", "pressure"):
         text += f"{side}\nSECTIONAL\n{len(row.spans)}\n"
@@ -229,10 +249,12 @@ def geomturbo(
     return text + "NI_END GEOMTURBO\n"
 
 
-def turbogrid(row: Row, axis: int = 2, splitter: Row | None = None) -> dict[str, str]:
+def turbogrid(
+    row: Row, axis: int = 2, splitter: Row | None = None, *, splitter_first: bool = False
+) -> dict[str, str]:
     """In cm, with its walls at an angle, and paths from another computer."""
     profiles = ""
-    for blade in filter(None, (row, splitter)):
+    for blade in filter(None, (splitter, row) if splitter_first else (row, splitter)):
         profiles += "## a blade\n"
         profiles += "".join(
             f"# at {span}\n{cartesian(blade.loop(span), 0.01, axis)}\n" for span in blade.spans
@@ -270,11 +292,14 @@ def tube_deck(row: Row) -> str:
 
 if __name__ == "__main__":
     small = Row(points=5, spans=(0, 1), gap=(0.001, 0.002))
+    radial = replace(IMPELLER, points=5, spans=(0, 1), hub_gap=(0, 0.001))
     seeds = [
         deck([small]),
         deck([small], designed_section),
         tube_deck(Row(points=5)),
         geomturbo([small], 0.001),
+        deck([radial, replace(radial, start=0.12, chord=0.03, rpm=0)]),
+        geomturbo([radial], splitter=replace(radial, start=0.04, chord=0.05), speeds=False),
     ]
     seeds.append("\0".join(turbogrid(small, splitter=small).values()))
     for number, seed in enumerate(seeds):

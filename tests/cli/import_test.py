@@ -1,61 +1,19 @@
 """Other programs' files, checked against the analytic machine that they were written from."""
 
-import csv
 import math
 import random
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import foreign_files as files
-from foreign_files import STATOR, Point, Row
-from program import PROGRAM, ProgramTest
+from foreign_files import STATOR, Row
+from import_case import COARSE, CONDITIONS, INVISCID, ImportCase
+from program import PROGRAM
 
 ROTOR = Row()
-COARSE = ("--set", "mesh.nodes=[41,13,9]", "--set", "output.report=false")
-INVISCID = ("--set", "flow=euler")
-CONDITIONS = "inlet: {total_pressure: 1 bar, total_temperature: 300}\noutlet: {static_pressure: 98 kPa}\n"
 
 
-def bend(way: float, span: float) -> tuple[float, float]:
-    """From axial to radial, round a quarter circle between -0.02 and 0.06."""
-    angle = math.pi / 2 * min(max((way + 0.02) / 0.08, 0), 1)
-    radius = 0.06 - 0.02 * span
-    return radius * math.sin(angle) + min(way + 0.02, 0), 0.1 - radius * math.cos(angle) + max(way - 0.06, 0)
-
-
-class ImportTest(ProgramTest):
-    def write(self, texts: dict[str, str]) -> str:
-        for name, text in texts.items():
-            (self.folder / name).write_text(text)
-        return next(iter(texts))
-
-    def convert(self, texts: str | dict[str, str], *words: str, code: int = 0) -> str:
-        """Imports into a fresh folder, which `out` then names."""
-        name = self.write({"machine.dat": texts} if isinstance(texts, str) else texts)
-        self.out = f"out{len(list(self.folder.glob('out*')))}"
-        printed = self.bladerow("import", name, "--out", self.out, *words, code=code)
-        self.assertEqual((self.folder / self.out).exists(), code == 0)
-        return printed
-
-    def case(self) -> str:
-        return (self.folder / self.out / "case.yaml").read_text()
-
-    def value(self, key: str) -> float:
-        return float(re.findall(rf"\b{key}: \[?([-+.e\d]+)", self.case())[0])
-
-    def numbers(self, name: str) -> list[list[float]]:
-        rows = list(csv.reader((self.folder / self.out / name).read_text().splitlines()))
-        return [[float(cell) for cell in row] for row in rows[1:]]
-
-    def assert_points(self, found: Sequence[Sequence[float]], wanted: Sequence[Point]) -> None:
-        for some, others in ((found, wanted), (wanted, found)):
-            self.assertLess(max(min(math.dist(one, other) for other in others) for one in some), 2e-8)
-
-    def assert_blade(self, name: str, row: Row) -> None:
-        for number, span in enumerate(row.spans):
-            self.assert_points([p[1:] for p in self.numbers(name) if p[0] == number + 1], row.loop(span))
-
+class ImportTest(ImportCase):
     def assert_walls(self, start: float, end: float) -> None:
         for name, radius in (("hub.csv", 0.2), ("casing.csv", 0.25)):
             x, r = zip(*self.numbers(name), strict=True)
@@ -271,14 +229,6 @@ class ImportTest(ProgramTest):
             self.assertIn(cause, self.convert(text, code=2))
         self.assertIn("--unchecked", self.convert(files.deck([ROTOR, replace(STATOR, start=0.0402)]), code=2))
         self.convert(files.deck([ROTOR, replace(STATOR, start=0.0402)]), "--unchecked")
-
-    def test_what_cannot_be_meshed_is_refused_by_name(self) -> None:
-        for text, cause in (
-            (files.deck([replace(ROTOR, path=bend, room=1)]), "is radial"),
-            (files.geomturbo([ROTOR], splitter=replace(ROTOR, turn=0.08)), "splitter"),
-            (files.deck([replace(ROTOR, gap=(0.01, 0.01))]).replace("4 5\nFRAC", "1 2\nFRAC"), "hub gap"),
-        ):
-            self.assertIn(cause, self.convert(text, code=2))
 
     def test_a_file_that_is_cut_short_or_damaged_gets_its_line(self) -> None:
         chance = random.Random(16)

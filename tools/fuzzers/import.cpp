@@ -4,7 +4,6 @@
 
 #include "io/case_reader.hpp"
 #include "io/import/case_writer.hpp"
-#include "io/import/meridional.hpp"
 #include "io/input/text.hpp"
 #include "mesh/errors.hpp"
 
