@@ -129,6 +129,17 @@ std::string result_file::isosurface(std::string_view field, int number) {
                      isosurface_end);
 }
 
+fs::path withdraw_result(const fs::path& folder) {
+  std::error_code error;
+  if (!fs::exists(folder / result_file::summary, error)) return {};
+  const Names old = result_in(folder);
+  fs::path kept = keep_converged(folder, old);
+  if (!fs::remove(folder / result_file::summary, error))
+    fail_to_write(folder / result_file::summary, error.message());
+  for (const std::string& name : kept.empty() ? Names() : old) fs::remove(folder / name, error);
+  return kept;
+}
+
 fs::path commit_estimate(StagedFiles& staged) { return commit_keeping_better(staged, false); }
 
 fs::path commit_result(StagedFiles& staged, bool converged) {

@@ -46,4 +46,8 @@ std::filesystem::path commit_result(StagedFiles& staged, bool converged);
 /// The same for a panel solution, which ranks as unconverged and leaves any checkpoint alone.
 std::filesystem::path commit_estimate(StagedFiles& staged);
 
+/// For a run that has nothing to put in its place: takes away the folder's summary.json. A result that had
+/// converged is moved as by commit_result(), and its new folder is returned.
+std::filesystem::path withdraw_result(const std::filesystem::path& folder);
+
 }  // namespace bladerow

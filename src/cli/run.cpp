@@ -1,7 +1,9 @@
 #include <fmt/format.h>
 
 #include "io/case_reader.hpp"
+#include "io/result_folder.hpp"
 #include "io/status_name.hpp"
+#include "mesh/errors.hpp"
 #include "src/cli/console.hpp"
 #include "src/cli/options.hpp"
 #include "src/cli/run_display.hpp"
@@ -23,7 +25,7 @@ int conclude(const RunRecord& record, const std::filesystem::path& folder) {
   return record.status == Status::diverged ? exit_code::diverged : exit_code::not_converged;
 }
 
-int run(const Arguments& arguments) {
+int solve(const Arguments& arguments) {
   RunRequest request{.shared = true};
   request.backend = backend_options(arguments);
   request.steps = steps_option(arguments);
@@ -59,6 +61,24 @@ int run(const Arguments& arguments) {
   return conclude(record, request.folder);
 }
 
+int run(const Arguments& arguments) {
+  if (!arguments.has("no-stale")) return solve(arguments);
+  const std::optional<std::string> folder = arguments.text("out");
+  if (!folder) throw InputError("--no-stale needs --out, since a case that is refused names no folder.");
+  const auto withdraw = [&] {
+    if (const auto kept = withdraw_result(*folder); !kept.empty())
+      warn(fmt::format("the converged result that was in {} is now in {}", *folder, kept.string()));
+  };
+  try {
+    const int code = solve(arguments);
+    if (code == exit_code::diverged) withdraw();
+    return code;
+  } catch (const std::exception&) {
+    if (ranks::rank() == 0) withdraw();
+    throw;
+  }
+}
+
 }  // namespace
 
 Command run_command() {
@@ -70,7 +90,9 @@ Command run_command() {
               "tables, solution.cgns and report.html. Ctrl-C stops it and saves a result to restart from.",
           .options = shared_options(
               {"out", "set", "backend", "precision", "threads", "kernels", "tile", "steps", "quiet"},
-              {{"restart", "FILE", "carry on from a stored result, or from the latest one in a folder"}}),
+              {{"restart", "FILE", "carry on from a stored result, or from the latest one in a folder"},
+               {"no-stale", "",
+                "if the run is refused, diverges or fails, leave no earlier summary.json in --out"}}),
           .run = run,
           .on_every_rank = true};
 }

@@ -195,6 +195,19 @@ class NothingIsLost(ProgramTest):
             self.solve("run", "--set", "solver.max_steps=5", code=3)
             self.assertEqual(self.contents("run/previous"), good)
 
+    def test_no_stale_leaves_no_summary_after_a_run_that_has_no_result(self) -> None:
+        for change, code in [
+            ("rows.0.pitch=wide", 2),
+            ("rows.0.shape={bend_rear: -45}", 2),
+            ("solver.cfl=50", 4),
+        ]:
+            self.solve("a", "--no-stale")
+            before = {name: data for name, data in self.contents("a").items() if "/" not in name}
+            self.assertIn("now in a/previous", self.solve("a", "--no-stale", "--set", change, code=code))
+            self.assertEqual(self.contents("a/previous"), before)
+            self.assertFalse(any((self.folder / "a" / name).exists() for name in before))
+        self.assertIn("needs --out", self.bladerow("run", "vane.yaml", "--no-stale", code=2))
+
     def test_a_file_size_limit_keeps_the_old_result(self) -> None:
         self.solve("run")
         good = self.contents("run")
