@@ -29,19 +29,28 @@ std::string csv_line(const std::vector<CsvCell>& cells) {
   return line + '\n';
 }
 
+std::string blade_name(const std::string& row, int splitter) {
+  return splitter > 0 ? fmt::format("{} splitter {}", row, splitter) : row;
+}
+
 std::string surface_csv(const std::vector<SurfaceDistribution>& surfaces) {
-  std::string text =
+  const bool bent =
+      !surfaces.empty() && !surfaces[0].upper.empty() && std::isfinite(surfaces[0].upper[0].radius);
+  std::string text = fmt::format(
       "row,span,side,x,x_over_cx,y,pressure,isentropic_mach,pressure_coefficient,"
-      "wall_shear,y_plus,momentum_thickness,shape_factor\n";
+      "wall_shear,y_plus,momentum_thickness,shape_factor{}\n",
+      bent ? ",r,meridional_distance" : "");
   for (const SurfaceDistribution& surface : surfaces) {
-    const std::string blade =
-        surface.row + (surface.splitter > 0 ? fmt::format(" splitter {}", surface.splitter) : "");
+    const std::string blade = blade_name(surface.row, surface.splitter);
     for (const auto& [side, points] :
          {std::pair{"upper", &surface.upper}, std::pair{"lower", &surface.lower}}) {
       for (const SurfacePoint& point : *points) {
-        text += csv_line({blade, surface.span, side, point.x, point.x_over_cx, point.y, point.pressure,
-                          point.isentropic_mach, point.pressure_coefficient, point.wall_shear, point.y_plus,
-                          point.momentum_thickness, point.shape_factor});
+        std::vector<CsvCell> cells({blade, surface.span, side, point.x, point.x_over_cx, point.y,
+                                    point.pressure, point.isentropic_mach, point.pressure_coefficient,
+                                    point.wall_shear, point.y_plus, point.momentum_thickness,
+                                    point.shape_factor});
+        if (bent) cells.insert(cells.end(), {point.radius, point.along});
+        text += csv_line(cells);
       }
     }
   }

@@ -21,6 +21,9 @@ std::string csv_line(const std::vector<CsvCell>& cells);
 
 // The text of a result's CSV files.
 
+/// What surface.csv calls a row's main blade (0) or one of its splitters.
+std::string blade_name(const std::string& row, int splitter);
+
 std::string surface_csv(const std::vector<SurfaceDistribution>& surfaces);
 std::string span_csv(const std::vector<SpanPoint>& points);
 /// `block` is the one that the traverse cuts.

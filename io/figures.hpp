@@ -48,7 +48,8 @@ struct SurfacePoint {
   double shape_factor = no_figure;
   double eddy_ratio = no_figure;  ///< the highest eddy viscosity in the layer, over the gas's own
 
-  double along = 0;  ///< as Block::along
+  double along = 0;           ///< as Block::along
+  double radius = no_figure;  ///< only in a bent passage, where x alone does not place a point
 };
 
 /// Both sides of one blade at one span, each from the leading edge to the trailing edge.

@@ -8,6 +8,7 @@
 #include "io/csv_writer.hpp"
 #include "io/input/text.hpp"
 #include "io/result_folder.hpp"
+#include "mesh/block.hpp"
 #include "mesh/errors.hpp"
 
 namespace bladerow {
@@ -93,24 +94,37 @@ ResultTables from_summary(const std::string& text, const fs::path& file) try {
   refuse(file, 0, "it is not a run's summary");
 }
 
+/// The row of this line of surface.csv, and which of its splitters, or 0 for the main blade.
+std::pair<ResultTables::Row*, int> blade_of(const Csv& csv, ResultTables& tables) {
+  for (int splitter = 0; splitter <= most_splitters; ++splitter) {
+    for (ResultTables::Row& row : tables.rows) {
+      if (csv.text("row") == csv_text(blade_name(row.name, splitter))) return {&row, splitter};
+    }
+  }
+  csv.fail("the summary has no such row");
+}
+
 }  // namespace
 
 ResultTables parse_result_tables(const std::string& summary, const std::string& surface,
                                  const std::string& span, const fs::path& folder) {
   ResultTables tables = from_summary(summary, folder / result_file::summary);
   for (Csv csv(surface, folder / result_file::surface); csv.next();) {
-    const auto row = std::ranges::find(tables.rows, csv.text("row"),
-                                       [](const ResultTables::Row& one) { return csv_text(one.name); });
-    if (row == tables.rows.end() && csv.text("row").find(" splitter ") != std::string_view::npos) continue;
-    if (row == tables.rows.end()) csv.fail("the summary has no such row");
-    if (row->surfaces.empty() || row->surfaces.back().span != csv.number("span"))
-      row->surfaces.push_back({row->name, csv.number("span")});
-    (csv.text("side") == "upper" ? row->surfaces.back().upper : row->surfaces.back().lower)
+    const auto [row, splitter] = blade_of(csv, tables);
+    std::vector<SurfaceDistribution>& surfaces = row->surfaces;
+    if (surfaces.empty() || surfaces.back().span != csv.number("span") ||
+        surfaces.back().splitter != splitter)
+      surfaces.push_back({row->name, csv.number("span"), {}, {}, splitter});
+    const auto if_there = [&](const char* heading) {
+      return csv.has(heading) ? csv.number(heading) : no_figure;
+    };
+    (csv.text("side") == "upper" ? surfaces.back().upper : surfaces.back().lower)
         .push_back({.x = csv.number("x"),
                     .x_over_cx = csv.number("x_over_cx"),
                     .y = csv.number("y"),
                     .isentropic_mach = csv.number("isentropic_mach"),
-                    .wall_shear = csv.has("wall_shear") ? csv.number("wall_shear") : no_figure});
+                    .wall_shear = if_there("wall_shear"),
+                    .radius = if_there("r")});
   }
   if (span.empty()) return tables;
   for (Csv csv(span, folder / result_file::span); csv.next();) {

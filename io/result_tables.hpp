@@ -14,7 +14,7 @@ struct ResultTables {
   struct Row {
     std::string name;
     bool suction_is_upper = true;
-    std::vector<SurfaceDistribution> surfaces;  ///< of each point only x, y, Mach number and wall shear
+    std::vector<SurfaceDistribution> surfaces;  ///< of each point only its place, Mach number and shear
   };
 
   std::string name;

@@ -142,7 +142,9 @@ Station LoftLine::between(std::size_t section, double share) const {
 }
 
 Station LoftLine::station(double x, double height) const {
-  const double bow = span_ > 0 ? std::tan(stack_.compound_lean) * (1 - (height - root_) / span_) : 0;
+  // A bent passage may narrow several times over along one blade, whose tip must still stay where it is.
+  const double span = path_.bend && stack_.compound_lean != 0 ? path_.span(x) : span_;
+  const double bow = span > 0 ? std::tan(stack_.compound_lean) * (1 - (height - root_) / span) : 0;
   const double arm = loft_arm(path_, height);
   const double middle = (upper_(height) + lower_(height)) / 2 + (std::tan(stack_.lean) + bow) *
                                                                     (height - root_) /

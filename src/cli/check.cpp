@@ -153,9 +153,8 @@ Command check_command() {
       .summary = "validate a case and describe its blades and mesh",
       .details =
           "Reads the case, then prints each blade's chord, stagger, thickness, throat, angles and incidence, "
-          "the quality "
-          "of the cells, in viscous flow the Reynolds number and the expected y+, and the memory that a run "
-          "needs. It writes nothing.",
+          "the quality of the cells, in viscous flow the Reynolds number and the expected y+, and the memory "
+          "that a run needs. It writes nothing.",
       .options = shared_options({"set", "backend", "precision", "quiet"}),
       .run = check_case};
 }

@@ -28,10 +28,21 @@ Cut cut_at(const BlockPlan& plan, double wanted_span) {
   const auto span = [&](int k) { return height > 0 ? (plan.line(middle, k).height - bottom) / height : 0.5; };
   int k = 0;
   while (k + 1 < frame.shape.nk && span(k) + span(k + 1) < 2 * wanted_span) ++k;
-  const double inlet_radius = plan.arm(plan.line(frame.blade.leading, k));
-  return {
-      frame.sections[k], frame.pitch * plan.arm(plan.line(middle, k)), frame.speed * inlet_radius, span(k),
-      inlet_radius,      plan.arm(plan.line(frame.blade.trailing, k))};
+  Polyline radii;
+  for (int i = frame.blade.leading; i <= frame.blade.trailing; ++i) {
+    const PitchLine& line = plan.line(i, k);
+    radii.push_back({frame.bent() ? frame.along(i, k) : line.x, plan.arm(line)});
+  }
+  const SectionFacts& facts = frame.sections[k];
+  const double inlet_radius = radii.front().y;
+  // The mesh's trailing edge is the tip of any cusp.
+  const double exit_radius = ordinate(radii, facts.trailing_x);
+  return {facts,
+          frame.pitch * plan.arm(plan.line(middle, k)),
+          frame.speed * inlet_radius,
+          span(k),
+          inlet_radius,
+          exit_radius};
 }
 
 /// Only the first row's inflow is known before solving, and a rotor's not without the axial speed.
@@ -60,8 +71,25 @@ void add_inflow(const InletInput& inlet, bool moving, bool bent, const Add& add)
       });
 }
 
+/// In a bent passage no one radius will do, so the camber line and the thickness are each laid out at the
+/// local one. That keeps the blade's lengths, angles and area.
 Section section_at(const MeshPlan& plan, std::size_t row, double span) {
-  return unrolled_section(plan.rows[row].given, plan.blocks[row].path, span).section;
+  const BladeStack& stack = plan.rows[row].given;
+  const FlowPath& path = plan.blocks[row].path;
+  Section section = unrolled_section(stack, path, span).section;
+  if (!path.bend) return section;
+  const std::vector<LoftLine> lines = loft_lines(stack, path, static_cast<int>(section.upper.size()) - 1);
+  double camber = 0;
+  Station last = lines.front().at(span);
+  for (std::size_t n = 0; n < lines.size(); ++n) {
+    const Station at = lines[n].at(span);
+    const double radius = path.arm(at.x, at.height);
+    camber += (radius + path.arm(last.x, last.height)) * (at.upper + at.lower - last.upper - last.lower) / 4;
+    section.upper[n].y = camber + radius * (at.upper - at.lower) / 2;
+    section.lower[n].y = camber - radius * (at.upper - at.lower) / 2;
+    last = at;
+  }
+  return section;
 }
 
 }  // namespace

@@ -96,7 +96,7 @@ class Bernoulli {
   double axial_ = 0;
 };
 
-/// Splits the surface at its least and greatest x, as the Euler solver's mesh does.
+/// Splits the surface at its least and greatest x, as the H-mesh does.
 void add_surface(const PanelFlow& flow, const Section& given, const Bernoulli& bernoulli, double inlet_speed,
                  SurfaceDistribution& surface) {
   const auto [nose, tail] = std::ranges::minmax_element(flow.points, {}, &Vec2::x);

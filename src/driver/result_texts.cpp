@@ -4,12 +4,23 @@
 
 #include "io/csv_writer.hpp"
 #include "io/input/text.hpp"
+#include "io/result_folder.hpp"
 #include "io/summary.hpp"
 #include "mesh/errors.hpp"
 #include "src/post/figures.hpp"
 #include "src/post/report/report.hpp"
 
 namespace bladerow {
+namespace {
+
+/// How many rows have a spanwise table of their own.
+std::size_t row_spans(const Mesh& mesh) {
+  return mesh.size() > 1 && !mesh.back().two_dimensional() ? mesh.size() : 0;
+}
+
+std::string row_span(std::size_t row) { return std::filesystem::path(result_file::row_span(row)).stem(); }
+
+}  // namespace
 
 void require_flow(const Solution& solution) {
   if (solution.record.status != Status::diverged) return;
@@ -34,6 +45,7 @@ std::vector<std::string> ResultTexts::table_names() const {
   if (solution_.record.status == Status::diverged) return {"history"};
   std::vector<std::string> names = {"surface", "history"};
   if (!solution_.mesh.back().two_dimensional()) names.emplace_back("span");
+  for (std::size_t row = 0; row < row_spans(solution_.mesh); ++row) names.push_back(row_span(row));
   for (const TraverseFigures& traverse : figures_.traverses) names.push_back("traverse-" + traverse.name);
   return names;
 }
@@ -45,6 +57,9 @@ std::string ResultTexts::table(const std::string& name) const {
   if (name == "surface") return surface_csv(surface_distributions(solution_));
   if (name == "span" && !mesh.back().two_dimensional())
     return span_csv(span_profile(solution_, mesh.size() - 1, mesh.back().shape.ni - 1));
+  for (std::size_t row = 0; row < row_spans(mesh); ++row) {
+    if (name == row_span(row)) return span_csv(span_profile(solution_, row, mesh[row].shape.ni - 1));
+  }
   for (const TraverseFigures& traverse : figures_.traverses) {
     if (name == "traverse-" + traverse.name) return traverse_csv(traverse, mesh[traverse.row]);
   }

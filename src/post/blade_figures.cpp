@@ -48,6 +48,7 @@ SurfaceDistribution distribution(const Solution& solution, std::size_t row, cons
       SurfacePoint point;
       point.x = station([&](int k) { return block.at(i, j, k).x; });
       point.along = station([&](int k) { return block.along(i, k); });
+      if (block.bent()) point.radius = station([&](int k) { return radius(block.at(i, j, k)); });
       point.x_over_cx = (point.along - leading_x) / axial_chord;
       point.y = station([&](int k) { return blade_y(block, i, j, k); });
       point.pressure = station([&](int k) { return node_state(solution, row, node(k)).pressure; });

@@ -92,12 +92,16 @@ py::tuple field(const Solved& solved, const std::string& name, long row) {
   return py::make_tuple(doubles(values), py::make_tuple(block.shape.ni, block.shape.nj, block.shape.nk));
 }
 
-py::dict surface(const Solved& solved, double span, long row) {
-  solved.block(row);
+py::dict surface(const Solved& solved, double span, long row, int splitter) {
+  const Block& block = solved.block(row);
+  if (splitter < 0 || splitter > block.splitters.count) {
+    throw InputError(fmt::format("there is no splitter {}: row {} has {}, counted from 1.", splitter, row,
+                                 block.splitters.count));
+  }
   require_span(span);
   const SurfaceDistribution both = unlocked([&] {
-    SurfaceDistribution found = surface_distribution(solved.solution, row, span);
-    add_boundary_layers({solved.solution, solved.solution}, row, found);
+    SurfaceDistribution found = surface_distribution(solved.solution, row, span, splitter);
+    if (splitter == 0) add_boundary_layers({solved.solution, solved.solution}, row, found);
     return found;
   });
   py::dict sides;
@@ -112,7 +116,10 @@ py::dict surface(const Solved& solved, double span, long row) {
                                        {"wall_shear", &SurfacePoint::wall_shear},
                                        {"y_plus", &SurfacePoint::y_plus},
                                        {"momentum_thickness", &SurfacePoint::momentum_thickness},
-                                       {"shape_factor", &SurfacePoint::shape_factor}}) {
+                                       {"shape_factor", &SurfacePoint::shape_factor},
+                                       {"r", &SurfacePoint::radius},
+                                       {"meridional_distance", &SurfacePoint::along}}) {
+      if (member == &SurfacePoint::radius && !block.bent()) break;
       std::vector<double> values(points->size());
       std::ranges::transform(*points, values.begin(), member);
       columns[name] = doubles(values);
@@ -184,6 +191,10 @@ py::dict check(const Case& setup, const BackendOptions& backend, double span) {
     row["cells"] = py::dict(
         "worst_skew"_a = quality.skew.value / degree, "mean_skew"_a = quality.mean_skew / degree,
         "worst_stretching"_a = quality.stretching.value, "worst_aspect_ratio"_a = quality.aspect.value);
+    py::list splitters;
+    for (const auto& [j, blade] : plan.blocks[n].frame.splitters)
+      splitters.append(py::dict("j"_a = j, "leading_i"_a = blade.leading, "trailing_i"_a = blade.trailing));
+    row["splitters"] = splitters;
     row["section"] = doubles(blade_outline(plan, n, span));
     rows.append(row);
   }

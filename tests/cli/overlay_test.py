@@ -71,6 +71,24 @@ class Overlay(ProgramTest):
             ],
         )
 
+    def test_a_radial_row_is_unrolled_and_its_splitter_is_shown(self) -> None:
+        vane = "{leading_r: 112 mm, trailing_r: 150 mm, angles: 45, thickness: 0.5 mm}"
+        settings = ("rows.0.nodes=[49,17,5]", "rows.1.nodes=[33,9,5]", f"rows.1.sections=[{vane}]")
+        run = ("run", SOURCE / "cases/centrifugal.yaml", "--steps", "2", "--set=output.report=false")
+        run += tuple(f"--set={setting}" for setting in settings)
+        self.bladerow(*run, "--out", "split", *NO_FIELDS)
+        self.bladerow(*run, "--out", "plain", "--set", "rows.0.splitters=null")
+        self.bladerow("overlay", "split", "plain/solution.cgns", "--out", "o")
+        page = self.page("o")
+        self.assertEqual(page.count('aria-label="Mach number on splitter 1'), 3)
+        self.assertIn("m / meridional chord", page)
+        # A spiral at 45 degrees unrolls to a diagonal, and both axes have one scale.
+        plot = re.findall('aria-label="Sections at 50.*?</svg>', page, re.DOTALL)[1]
+        lines = re.findall(r'stroke-width="1.6" d="([^"]*)"', plot)
+        numbers = [float(number) for number in re.findall(r"[\d.]+", max(lines, key=len))]
+        width, height = (max(part) - min(part) for part in (numbers[::2], numbers[1::2]))
+        self.assertAlmostEqual(height / width, 1, delta=0.02)
+
     def test_what_it_cannot_use_is_refused_and_nothing_is_replaced(self) -> None:
         self.solve("a", *NO_FIELDS)
         shutil.copytree(self.folder / "a", self.folder / "cut")

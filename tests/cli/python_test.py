@@ -277,6 +277,54 @@ class Shapes(PackageTest):
         np.testing.assert_allclose(bowed.field("y") - straight.field("y"), bow, atol=1e-12)
 
 
+class Radial(PackageTest):
+    CASE = SOURCE / "cases/centrifugal.yaml"
+
+    def coarse(self, **impeller: Any) -> dict[str, Any]:
+        keys = {f"rows.0.{key}": value for key, value in impeller.items()}
+        return {"rows.0.nodes": [49, 17, 9], "rows.1.nodes": [33, 9, 5], "output.report": False} | keys
+
+    def test_check_measures_the_blade_that_was_asked_for_at_its_own_radius(self) -> None:
+        vane = {"leading_r": 0.112, "trailing_r": 0.18, "angles": 60, "thickness": 0.002}
+        row = check(self.CASE, set=self.coarse() | {"rows.1.sections": [vane]})["rows"][1]
+        length = (0.18 - 0.112) / math.cos(math.radians(60))  # of a logarithmic spiral
+        for key, value in [("max_thickness", 0.002), ("trailing_edge_thickness", 0.002), ("stagger", 60)]:
+            self.assertAlmostEqual(row[key] / value, 1, delta=0.02, msg=key)
+        self.assertAlmostEqual(row["exit_radius"], 0.18, delta=0.001)
+        self.assertAlmostEqual(row["area"] / (0.002 * length), 1, delta=0.02)
+
+    def test_shape_and_compound_lean_move_an_impeller_by_what_they_say(self) -> None:
+        plain, bent = (check(self.CASE, set=self.coarse(shape={"bend_exit": n}))["rows"][0] for n in (0, -5))
+        self.assertAlmostEqual(bent["exit_metal_angle"] - plain["exit_metal_angle"], -5, delta=0.1)
+        self.assertAlmostEqual(bent["exit_radius"], plain["exit_radius"], delta=1e-6)
+        straight, bowed = (solve(self.CASE, set=self.coarse(compound_lean=n), steps=0) for n in (0, 20))
+        for splitter in (0, 1):
+            moved = [
+                bowed.surface(span, splitter=splitter)["upper"]["y"][-1]
+                - straight.surface(span, splitter=splitter)["upper"]["y"][-1]
+                for span in (0, 0.5, 1)
+            ]
+            np.testing.assert_allclose(moved, [0, math.tan(math.radians(20)) * 0.008 / 4, 0], atol=6e-5)
+
+    def test_splitters_surfaces_and_every_table_are_those_of_the_files(self) -> None:
+        result = solve(self.CASE, set=self.coarse(name="=wheel"), steps=4)
+        folder = result.write(self.folder / "written")
+        self.assertCountEqual(result.tables, [file.stem for file in folder.glob("*.csv")])
+        (folder / "solution.cgns").unlink()
+        for name in result.tables:
+            np.testing.assert_equal(read(folder).table(name), result.table(name))
+        table = result.table("surface")
+        lines = (table["row"] == "=wheel splitter 1") & (table["span"] == 0.5) & (table["side"] == "upper")
+        for column, values in result.surface(splitter=1)["upper"].items():
+            np.testing.assert_allclose(table[column][lines], values, rtol=1e-9)
+        (place,) = check(self.CASE, set=self.coarse())["rows"][0]["splitters"]
+        hub = slice(place["leading_i"], place["trailing_i"] + 1), place["j"] + 1, 0
+        upper = result.surface(span=0, splitter=1)["upper"]
+        np.testing.assert_allclose(upper["pressure"], result.field("pressure")[hub])
+        np.testing.assert_allclose(upper["r"], np.hypot(result.field("y"), result.field("z"))[hub])
+        self.assertRaisesRegex(InputError, "no splitter 1: row 1 has 0", result.surface, row=1, splitter=1)
+
+
 class Manual(PackageTest):
     def numbers(self, script: str, *nodes: str) -> list[float]:
         printed = self.python(SOURCE / "docs/examples" / script, *nodes)
@@ -309,4 +357,7 @@ class Manual(PackageTest):
         self.assertIn(bladerow.__version__, self.finish(self.start("site/bin/bladerow", "--version")))
         manual = (SOURCE / "docs/python.md").read_text()
         code = "".join(re.findall("```python\n(.*?)```", manual, re.DOTALL))
+        self.assertIn("True", self.python("-c", code, path=self.folder / "site"))
+        case, code = re.findall("```[a-z]+\n(.*?)```", (SOURCE / "README.md").read_text(), re.DOTALL)
+        (self.folder / "vane.yaml").write_text(case + "mesh: {nodes: [49, 17]}\n")
         self.assertIn("True", self.python("-c", code, path=self.folder / "site"))

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
+#include "mesh/spline.hpp"
 #include "src/post/report/views.hpp"
 
 namespace bladerow {
@@ -26,6 +28,34 @@ const std::string& row_name(const Results& results, std::size_t row) {
   return std::ranges::find_if(results, [&](const ResultTables& one) { return row < one.rows.size(); })
       ->rows[row]
       .name;
+}
+
+bool bent(const SurfaceDistribution& surface) { return std::isfinite(surface.upper.front().radius); }
+
+/// Both sides of a blade in mm, upper first, from the leading edge of its row's main blade. A bent surface is
+/// unrolled conformally, as in a run's report.
+std::array<plot::Path, 2> outline(const SurfaceDistribution& blade, const SurfaceDistribution& main) {
+  const SurfacePoint& nose = main.upper.front();
+  Polyline radii;
+  for (const SurfacePoint& point : main.upper) radii.push_back({point.x_over_cx, point.radius});
+  const double radius = ordinate(radii, 0.5);
+  Polyline unrolled = {{nose.x_over_cx, 0}};
+  for (std::size_t n = 1; n < main.upper.size() && bent(main); ++n) {
+    const SurfacePoint& from = main.upper[n - 1];
+    const SurfacePoint& to = main.upper[n];
+    const double length = std::hypot(to.x - from.x, to.radius - from.radius);
+    unrolled.push_back({to.x_over_cx, unrolled.back().y + length * 2 * radius / (from.radius + to.radius)});
+  }
+  const auto side = [&](const std::vector<SurfacePoint>& points) {
+    plot::Path path;
+    for (const SurfacePoint& at : points) {
+      path.push_back(1e3 * (bent(main) ? Vec2{ordinate(unrolled, at.x_over_cx),
+                                              radius * (at.y / at.radius - nose.y / nose.radius)}
+                                       : Vec2{at.x - nose.x, at.y - nose.y}));
+    }
+    return path;
+  };
+  return {side(blade.upper), side(blade.lower)};
 }
 
 class Overlay {
@@ -52,8 +82,7 @@ class Overlay {
                "p",
                "Sections are as meshed, with any cusp, and their leading edges are drawn together. Suction "
                "sides are solid and pressure sides dashed. Mach numbers are in each row's own frame, and "
-               "skin "
-               "friction is over the ½ρV² on which each Reynolds number is taken.",
+               "skin friction is over the ½ρV² on which each Reynolds number is taken.",
                "note") +
            html;
   }
@@ -83,8 +112,12 @@ class Overlay {
     add("Exit flow angle", "Flow angle (deg)", "flow_angle", 1);
     add("Loss", "Loss coefficient", "loss_coefficient", 0.004);
     add("Mach number", "Mach number", "mach", 0.01);
-    if (machine) {
+    const auto ends_moving = [](const ResultTables& one) {
+      return one.numbers.contains(fmt::format("rows.{}.outlet.relative.flow_angle", one.rows.size() - 1));
+    };
+    if (std::ranges::any_of(results_, ends_moving))
       add("Relative exit flow angle", "Flow angle (deg)", "relative_flow_angle", 1);
+    if (machine) {
       add("Total pressure", "p₀ / machine inlet p₀", "total_pressure", 0.002, "inlet.total_pressure");
       add("Total temperature", "T₀ / machine inlet T₀", "total_temperature", 0.002,
           "inlet.total_temperature");
@@ -105,38 +138,77 @@ class Overlay {
     return {{}, {colour, 1.6, dashed}, dashed ? "" : results_[n].name};
   }
 
-  std::vector<Plot> blade_plots(std::size_t row, double span, const std::string& place) const {
-    Plot section{"Sections" + place, {"x (mm)"}, {"y or rθ (mm)"}, {440, 420}, true};
-    Plot mach{"Surface Mach number" + place, {"x / axial chord"}, {"Isentropic Mach number"}, {520, 420}};
-    Plot friction{"Skin friction" + place, {"x / axial chord", {-0.01, 1}}, {"1000 τ / (½ρV²)"}, {520, 300}};
-    plot::Range body;  // of the friction, without its peaks at the nose and on the cusp
+  /// One result's main blade or splitter at a span, if it has one.
+  const SurfaceDistribution* surface(std::size_t n, std::size_t row, double span, int splitter) const {
+    if (row >= results_[n].rows.size()) return nullptr;
+    for (const SurfaceDistribution& one : results_[n].rows[row].surfaces) {
+      if (one.span == span && one.splitter == splitter && !one.upper.empty()) return &one;
+    }
+    return nullptr;
+  }
+
+  /// A curve for each side of each result's blade. Sides that have no such figure are left out.
+  template <class Value>
+  void add_sides(Plot& plot, std::size_t row, double span, int splitter, const Value& value) const {
     for (std::size_t n = 0; n < results_.size(); ++n) {
-      if (row >= results_[n].rows.size()) continue;
-      const ResultTables::Row& blade = results_[n].rows[row];
-      const auto surface = std::ranges::find(blade.surfaces, span, &SurfaceDistribution::span);
-      if (surface == blade.surfaces.end() || surface->upper.empty()) continue;
-      const double head = results_[n].figure(fmt::format("rows.{}.dynamic_pressure", row));
-      const SurfacePoint& nose = surface->upper.front();
+      const SurfaceDistribution* blade = surface(n, row, span, splitter);
+      if (blade == nullptr) continue;
       for (const bool suction : {true, false}) {
-        section.curves.push_back(line(n));
-        if (!suction) section.curves.back().label.clear();
-        mach.curves.push_back(line(n, !suction));
-        if (head > 0) friction.curves.push_back(line(n, !suction));
+        plot::Curve curve = line(n, !suction);
         for (const SurfacePoint& point :
-             suction == blade.suction_is_upper ? surface->upper : surface->lower) {
-          section.curves.back().points.push_back(1e3 * Vec2{point.x - nose.x, point.y - nose.y});
-          mach.curves.back().points.push_back({point.x_over_cx, point.isentropic_mach});
-          if (!(head > 0)) continue;
-          friction.curves.back().points.push_back({point.x_over_cx, 1e3 * point.wall_shear / head});
-          if (point.x_over_cx > 0.04 && point.x_over_cx < 0.98) body.include(1e3 * point.wall_shear / head);
+             suction == results_[n].rows[row].suction_is_upper ? blade->upper : blade->lower) {
+          if (const double y = value(results_[n], point); std::isfinite(y))
+            curve.points.push_back({point.x_over_cx, y});
         }
+        if (!curve.points.empty()) plot.curves.push_back(std::move(curve));
       }
     }
-    if (body.empty()) return {section, mach};
+  }
+
+  std::vector<Plot> blade_plots(std::size_t row, double span, const std::string& place) const {
+    Plot section{"Sections" + place, {"x (mm)"}, {"y or rθ (mm)"}, {440, 420}, true};
+    std::string axis = "x / axial chord";
+    for (std::size_t n = 0; n < results_.size(); ++n) {
+      const SurfaceDistribution* main = surface(n, row, span, 0);
+      if (main == nullptr) continue;
+      if (bent(*main)) {
+        section.x.label = "R∫dm/r (mm)";
+        section.y.label = "Rθ (mm)";
+        axis = "m / meridional chord";
+      }
+      std::string label = results_[n].name;
+      for (int splitter = 0; const SurfaceDistribution* blade = surface(n, row, span, splitter); ++splitter) {
+        for (plot::Path& side : outline(*blade, *main))
+          section.curves.push_back({std::move(side), line(n).stroke, std::exchange(label, "")});
+      }
+    }
+    std::vector<Plot> plots = {section};
+    for (int splitter = 0;; ++splitter) {
+      const std::string title =
+          splitter > 0 ? fmt::format("Mach number on splitter {}", splitter) : "Surface Mach number";
+      Plot mach{title + place, {axis}, {"Isentropic Mach number"}, {520, 420}};
+      add_sides(mach, row, span, splitter,
+                [](const ResultTables&, const SurfacePoint& at) { return at.isentropic_mach; });
+      if (mach.curves.empty()) break;
+      plots.push_back(std::move(mach));
+    }
+    Plot friction{"Skin friction" + place, {axis, {-0.01, 1}}, {"1000 τ / (½ρV²)"}, {520, 300}};
+    const std::string head = fmt::format("rows.{}.dynamic_pressure", row);
+    add_sides(friction, row, span, 0, [&](const ResultTables& result, const SurfacePoint& at) {
+      return 1e3 * at.wall_shear / result.figure(head);
+    });
+    plot::Range body;  // without the peaks at the nose and on the cusp
+    for (const plot::Curve& curve : friction.curves) {
+      for (const Vec2 point : curve.points) {
+        if (point.x > 0.04 && point.x < 0.98) body.include(point.y);
+      }
+    }
+    if (body.empty()) return plots;
     body.include(0);
     friction.y.range = plot::opened(body).padded(0.08);
     friction.curves.insert(friction.curves.begin(), {{{-0.01, 0}, {1, 0}}, {plot::grey, 1}});
-    return {section, mach, friction};
+    plots.push_back(std::move(friction));
+    return plots;
   }
 
   const Results& results_;
@@ -167,8 +239,10 @@ constexpr Line compressor_lines[] = {
     {"Diffusion factor", "diffusion_factor", 3}};
 constexpr Line row_lines[] = {{"Incidence (deg)", "incidence", 2},
                               {"Deviation (deg)", "deviation", 2},
+                              {"Slip factor", "slip_factor", 3},
+                              {"Pressure recovery", "pressure_recovery", 3},
                               {"Peak isentropic Mach", "peak_isentropic_mach", 3},
-                              {"Peak at x / axial chord", "peak_x_over_cx", 3},
+                              {"Peak at x / cx", "peak_x_over_cx", 3},
                               {"Surface diffusion", "surface_diffusion", 3},
                               {"Transition, upper side (x / cx)", "transition_x_over_cx.upper", 3},
                               {"Transition, lower side (x / cx)", "transition_x_over_cx.lower", 3},

@@ -6,6 +6,7 @@ import io
 import json
 import math
 import operator
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -94,17 +95,19 @@ class Result:
     def field(self, name: str, row: int = 0) -> Array:
         """x, y, z or a flow field such as "mach" at a row's nodes, indexed [i, j, k].
 
-        i is axial, j pitchwise and k spanwise. In 2D there is one k.
+        i is streamwise, j pitchwise and k spanwise. In 2D there is one k. A splitter lies between two
+        neighbouring j, which `check` gives.
         """
         values, shape = self._flow().field(name, operator.index(row))
         return np.frombuffer(values).reshape(shape, order="F")
 
-    def surface(self, span: float = 0.5, row: int = 0) -> dict[str, dict[str, Array]]:
+    def surface(self, span: float = 0.5, row: int = 0, splitter: int = 0) -> dict[str, dict[str, Array]]:
         """The "upper" (greater y or theta) and the "lower" side of a row's blade, at a fraction of the span.
 
         Each has the numeric columns of surface.csv, from the leading edge to the tip of any cusp.
+        Splitters count from 1.
         """
-        sides = self._flow().surface(span, operator.index(row))
+        sides = self._flow().surface(span, operator.index(row), operator.index(splitter))
         return {side: {key: np.frombuffer(data) for key, data in sides[side].items()} for side in sides}
 
     @property
@@ -113,12 +116,10 @@ class Result:
         if self._solved:
             return self._solved.table_names()
         stems = sorted(file.stem for file in self._path.glob("*.csv")) if self._path else []
-        return [
-            stem for stem in stems if stem in ("surface", "history", "span") or stem.startswith("traverse-")
-        ]
+        return [stem for stem in stems if re.fullmatch(r"surface|history|span(-row\d+)?|traverse-.+", stem)]
 
     def table(self, name: str) -> dict[str, NDArray[Any]]:
-        """The columns of "surface", "history", "span" or "traverse-NAME", as in the CSV file of that name.
+        """The columns of "surface", "history", "span" or another of `tables`, as in its CSV file.
 
         An empty cell is NaN. `pandas.DataFrame` takes the dict as it is.
         """
@@ -129,6 +130,7 @@ class Result:
         headings, *lines = csv.reader(io.StringIO(text))
         # In the file, an apostrophe keeps a spreadsheet from taking a name for a formula.
         names = [row["name"] for row in self.summary["rows"]]
+        names += [f"{name} splitter {n}" for name in names for n in (1, 2, 3)]
         unguarded = {"'" + name: name for name in names} | {name: name for name in names}
         return {
             heading: np.array([unguarded.get(line[n], line[n]) for line in lines], dtype=str)
