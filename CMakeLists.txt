@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(bladerow VERSION 1.0.0 DESCRIPTION "3D Euler solver for turbomachinery blade rows" LANGUAGES C CXX)
+project(bladerow VERSION 1.0.0 DESCRIPTION "Flow solver for turbomachinery blade rows" LANGUAGES C CXX)
 
 option(BLADEROW_CUDA "Build the CUDA backend if the toolkit is found" ON)
 option(BLADEROW_ALL_CARDS "Compile for every card from the T4 on, not just this machine's" OFF)
