@@ -33,13 +33,17 @@ def shape(x: Any) -> dict[str, Any]:
     return {"rows.0.shape": {key: unit * value for (key, unit), value in zip(UNITS.items(), x, strict=True)}}
 
 
+def growth(x: Any, size: str) -> float:
+    return float(bladerow.check(VANE, set=shape(x))["rows"][0][size] / blade[size] - 1)
+
+
 def figures(x: Any, result: bladerow.Result) -> Any:
     """The loss, the exit angle and the area, in units that make their changes alike."""
     if not result.converged:
         return np.array([10.0, 0, 0])  # SciPy then tries a shorter step
     loss = result.figure("mixed_out_loss_coefficient") / before.figure("mixed_out_loss_coefficient")
     turn = result.figure("outlet.mixed_out.flow_angle") - before.figure("outlet.mixed_out.flow_angle")
-    return np.array([loss, turn / 20, bladerow.check(VANE, set=shape(x))["rows"][0]["area"] / area - 1])
+    return np.array([loss, turn / 20, growth(x, "area")])
 
 
 @cache
@@ -59,7 +63,7 @@ def gradients(*x: float) -> Any:
 
 
 before = bladerow.solve(VANE)
-area = bladerow.check(VANE)["rows"][0]["area"]
+blade = bladerow.check(VANE)["rows"][0]
 best = minimize(
     lambda x: values(*x)[0],
     np.zeros(len(UNITS)),
@@ -73,6 +77,7 @@ after = bladerow.solve(VANE, set=shape(best.x))
 after.write()
 bladerow.overlay({"before": before, "after": after}, "results/overlay")
 
-loss, turn, growth = values(*best.x)
-print(f"Loss: {100 * (loss - 1):+.1f} %, exit angle: {20 * turn:+.3f} degrees, area: {100 * growth:+.2f} %")
+loss, turn, area = values(*best.x)
+print(f"Loss: {100 * (loss - 1):+.1f} %, exit angle: {20 * turn:+.3f} degrees")
+print(f"Area: {100 * area:+.2f} %, trailing edge: {100 * growth(best.x, 'trailing_edge_thickness'):+.1f} %")
 print("shape:", {key: round(float(value), 3) for key, value in shape(best.x)["rows.0.shape"].items()})

@@ -342,11 +342,12 @@ class Manual(PackageTest):
         self.assertGreater(first, 3)
         self.assertLess(last, 0.2)
 
-    def test_the_optimiser_cuts_the_loss_and_keeps_the_angle_and_the_area(self) -> None:
-        loss, turn, growth, *_ = self.numbers("least_loss.py", "65", "21")
+    def test_the_optimiser_cuts_the_loss_and_keeps_the_angle_the_area_and_the_edge(self) -> None:
+        loss, turn, growth, edge, *_ = self.numbers("least_loss.py", "65", "21")
         self.assertLess(loss, -8)
         self.assertLess(abs(turn), 0.05)
         self.assertLess(abs(growth), 0.3)
+        self.assertLess(abs(edge), 3)
         self.assertTrue((self.folder / "results/overlay/report.html").is_file())
 
     def test_the_manuals_code_runs_on_what_pip_would_install(self) -> None:
