@@ -82,8 +82,8 @@ void keep_in(const fs::path& place, const fs::path& folder, const Names& names) 
 
 /// Keeps what had converged of a folder's result, and says where. Only a flow takes the place of a flow.
 fs::path keep_converged(const fs::path& folder, const Names& names) {
-  const fs::path previous = folder / "previous";
-  const fs::path beside = previous / "without-fields";
+  fs::path previous = folder / "previous";
+  fs::path beside = previous / "without-fields";
   const std::optional<Status> summary = read_summary_status(folder / result_file::summary);
   const std::optional<Status> flow = flow_status(folder);
   const bool kept_flow = flow_status(previous) == Status::converged;

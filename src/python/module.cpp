@@ -134,15 +134,15 @@ std::unique_ptr<Solved> solve(const Case& setup, const BackendOptions& backend, 
                               const Solved* start, const py::object& progress, const py::object& cancelled) {
   if (start != nullptr) require_flow(start->solution);
   const RunRequest request{.backend = backend, .steps = steps, .start = start ? &start->solution : nullptr};
-  std::optional<py::error_already_set> raised;
+  std::exception_ptr raised;
   bool stop = false;
   const auto ask = [&](const auto& question) {
     const py::gil_scoped_acquire gil;
     try {
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
       stop = stop || question();
-    } catch (py::error_already_set& error) {
-      raised.emplace(std::move(error));
+    } catch (const py::error_already_set&) {
+      raised = std::current_exception();
       stop = true;
     }
   };
@@ -170,7 +170,7 @@ std::unique_ptr<Solved> solve(const Case& setup, const BackendOptions& backend, 
     const ThreadLimit limit(backend.threads.value_or(default_threads()));
     return std::make_unique<Solved>(std::move(solution));
   }();
-  if (raised) throw *raised;
+  if (raised) std::rethrow_exception(raised);
   return solved;
 }
 
@@ -244,14 +244,13 @@ void add_error(py::module_& module, const char* name, PyObject* base, const char
   static PyObject* const type =
       PyErr_NewExceptionWithDoc((std::string("bladerow.") + name).c_str(), help, base, nullptr);
   module.attr(name) = py::handle(type);
-  py::register_local_exception_translator(
-      [](std::exception_ptr thrown) {  // NOLINT(performance-*): pybind11's type
-        try {
-          std::rethrow_exception(thrown);
-        } catch (const Error& error) {
-          PyErr_SetString(type, input::as_utf8(error.what()).c_str());
-        }
-      });
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const Error& error) {
+      PyErr_SetString(type, input::as_utf8(error.what()).c_str());
+    }
+  });
 }
 
 void define(py::module_& module) {
