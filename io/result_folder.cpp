@@ -82,8 +82,8 @@ void keep_in(const fs::path& place, const fs::path& folder, const Names& names) 
 
 /// Keeps what had converged of a folder's result, and says where. Only a flow takes the place of a flow.
 fs::path keep_converged(const fs::path& folder, const Names& names) {
-  const fs::path previous = folder / "previous";
-  const fs::path beside = previous / "without-fields";
+  fs::path previous = folder / "previous";
+  fs::path beside = previous / "without-fields";
   const std::optional<Status> summary = read_summary_status(folder / result_file::summary);
   const std::optional<Status> flow = flow_status(folder);
   const bool kept_flow = flow_status(previous) == Status::converged;
@@ -127,6 +127,17 @@ fs::path commit_keeping_better(StagedFiles& staged, bool converged) {
 std::string result_file::isosurface(std::string_view field, int number) {
   return fmt::format("{}{}{}{}", isosurface_start, field, number > 1 ? fmt::format("-{}", number) : "",
                      isosurface_end);
+}
+
+fs::path withdraw_result(const fs::path& folder) {
+  std::error_code error;
+  if (!fs::exists(folder / result_file::summary, error)) return {};
+  const Names old = result_in(folder);
+  fs::path kept = keep_converged(folder, old);
+  if (!fs::remove(folder / result_file::summary, error))
+    fail_to_write(folder / result_file::summary, error.message());
+  for (const std::string& name : kept.empty() ? Names() : old) fs::remove(folder / name, error);
+  return kept;
 }
 
 fs::path commit_estimate(StagedFiles& staged) { return commit_keeping_better(staged, false); }

@@ -92,12 +92,16 @@ py::tuple field(const Solved& solved, const std::string& name, long row) {
   return py::make_tuple(doubles(values), py::make_tuple(block.shape.ni, block.shape.nj, block.shape.nk));
 }
 
-py::dict surface(const Solved& solved, double span, long row) {
-  solved.block(row);
+py::dict surface(const Solved& solved, double span, long row, int splitter) {
+  const Block& block = solved.block(row);
+  if (splitter < 0 || splitter > block.splitters.count) {
+    throw InputError(fmt::format("there is no splitter {}: row {} has {}, counted from 1.", splitter, row,
+                                 block.splitters.count));
+  }
   require_span(span);
   const SurfaceDistribution both = unlocked([&] {
-    SurfaceDistribution found = surface_distribution(solved.solution, row, span);
-    add_boundary_layers({solved.solution, solved.solution}, row, found);
+    SurfaceDistribution found = surface_distribution(solved.solution, row, span, splitter);
+    if (splitter == 0) add_boundary_layers({solved.solution, solved.solution}, row, found);
     return found;
   });
   py::dict sides;
@@ -112,7 +116,10 @@ py::dict surface(const Solved& solved, double span, long row) {
                                        {"wall_shear", &SurfacePoint::wall_shear},
                                        {"y_plus", &SurfacePoint::y_plus},
                                        {"momentum_thickness", &SurfacePoint::momentum_thickness},
-                                       {"shape_factor", &SurfacePoint::shape_factor}}) {
+                                       {"shape_factor", &SurfacePoint::shape_factor},
+                                       {"r", &SurfacePoint::radius},
+                                       {"meridional_distance", &SurfacePoint::along}}) {
+      if (member == &SurfacePoint::radius && !block.bent()) break;
       std::vector<double> values(points->size());
       std::ranges::transform(*points, values.begin(), member);
       columns[name] = doubles(values);
@@ -127,15 +134,15 @@ std::unique_ptr<Solved> solve(const Case& setup, const BackendOptions& backend, 
                               const Solved* start, const py::object& progress, const py::object& cancelled) {
   if (start != nullptr) require_flow(start->solution);
   const RunRequest request{.backend = backend, .steps = steps, .start = start ? &start->solution : nullptr};
-  std::optional<py::error_already_set> raised;
+  std::exception_ptr raised;
   bool stop = false;
   const auto ask = [&](const auto& question) {
     const py::gil_scoped_acquire gil;
     try {
       if (PyErr_CheckSignals() != 0) throw py::error_already_set();
       stop = stop || question();
-    } catch (py::error_already_set& error) {
-      raised.emplace(std::move(error));
+    } catch (const py::error_already_set&) {
+      raised = std::current_exception();
       stop = true;
     }
   };
@@ -163,7 +170,7 @@ std::unique_ptr<Solved> solve(const Case& setup, const BackendOptions& backend, 
     const ThreadLimit limit(backend.threads.value_or(default_threads()));
     return std::make_unique<Solved>(std::move(solution));
   }();
-  if (raised) throw *raised;
+  if (raised) std::rethrow_exception(raised);
   return solved;
 }
 
@@ -184,6 +191,10 @@ py::dict check(const Case& setup, const BackendOptions& backend, double span) {
     row["cells"] = py::dict(
         "worst_skew"_a = quality.skew.value / degree, "mean_skew"_a = quality.mean_skew / degree,
         "worst_stretching"_a = quality.stretching.value, "worst_aspect_ratio"_a = quality.aspect.value);
+    py::list splitters;
+    for (const auto& [j, blade] : plan.blocks[n].frame.splitters)
+      splitters.append(py::dict("j"_a = j, "leading_i"_a = blade.leading, "trailing_i"_a = blade.trailing));
+    row["splitters"] = splitters;
     row["section"] = doubles(blade_outline(plan, n, span));
     rows.append(row);
   }
@@ -233,14 +244,13 @@ void add_error(py::module_& module, const char* name, PyObject* base, const char
   static PyObject* const type =
       PyErr_NewExceptionWithDoc((std::string("bladerow.") + name).c_str(), help, base, nullptr);
   module.attr(name) = py::handle(type);
-  py::register_local_exception_translator(
-      [](std::exception_ptr thrown) {  // NOLINT(performance-*): pybind11's type
-        try {
-          std::rethrow_exception(thrown);
-        } catch (const Error& error) {
-          PyErr_SetString(type, input::as_utf8(error.what()).c_str());
-        }
-      });
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      std::rethrow_exception(std::move(thrown));
+    } catch (const Error& error) {
+      PyErr_SetString(type, input::as_utf8(error.what()).c_str());
+    }
+  });
 }
 
 void define(py::module_& module) {

@@ -87,7 +87,7 @@ bool Extrapolation::suits(const Case& setup) {
 
 void Extrapolation::visit(const Problem& problem, Backend& backend, long step) {
   constexpr long earliest = 60;
-  if (!on || step < earliest || step % steps_per_single_mesh_cycle != 0) return;
+  if (!on || step < earliest || step % 20 != 0) return;
   if (flows.empty()) first_step = step;
   if (step != first_step + std::ssize(flows) * interval(problem, first_step)) return;
   flows.push_back(backend.save(false));

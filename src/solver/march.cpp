@@ -137,7 +137,7 @@ class March {
                  .first_sample = record_.history.size(),
                  .easing = may_ease_ && caution > harmless_caution ? 1 : 0,
                  .approach = approach_,
-                 .extrapolation = {!control_.steps && Extrapolation::suits(*problem_.setup)}};
+                 .extrapolation = {!control_.steps && multigrid() && Extrapolation::suits(*problem_.setup)}};
     choose();
     level_ = 0;
     if (control_.start == nullptr) {

@@ -10,6 +10,7 @@
 
 #include "src/backends/backends.hpp"
 #include "src/backends/cpu/strip.hpp"
+#include "src/backends/cpu/thread_governor.hpp"
 #include "src/backends/host_executor.hpp"
 #include "src/solver/engine.hpp"
 
@@ -52,6 +53,7 @@ class CpuExecutor : public HostExecutor<true> {
   int runs(Shape row, int ranks) const { return overlapping_runs(row, ranks, cpu_nodes_to_overlap); }
 
   void interior(const Step<Real>& step, PlaneRun run) {
+    governor_.check();
     const Grid<Real>& grid = step.grid;
     const int threads = threads_for(grid);
     // As many rows as keep a strip's scratch in the second-level cache, and enough strips for the threads.
@@ -121,6 +123,7 @@ class CpuExecutor : public HostExecutor<true> {
   const VectorLoops<Real> loops_ = vector_bytes() == 64   ? vector_loops<Real, 64>()
                                    : vector_bytes() == 32 ? vector_loops<Real, 32>()
                                                           : vector_loops<Real, 16>();
+  ThreadGovernor governor_;
   std::vector<Real*> scratch_;
   std::size_t scratch_count_ = 0;
 };
