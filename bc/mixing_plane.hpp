@@ -7,14 +7,18 @@
 namespace bladerow {
 
 /// The uniform state that has a line's fluxes. Where the flow all but stops there is none, and the area
-/// average takes over.
+/// average takes over, at the speed that still carries the line's mass flux.
 BLADEROW_INLINE LineState mixed_out(const Gas<double>& gas, const LineSums& sums) {
   const LineMean mean(gas, sums);
   const double g = gas.gamma;
   const double mass = sums.of[Integral::mass_flux];
   const double trust = bounded(20 * mean.u / std::sqrt(gas.slowing * mean.sound_squared) - 0.5, 0.0, 1.0);
-  if (!(trust > 0 && mass > 0)) return mean;
   const double area = sums.of[Integral::area];
+  const auto carrying = [&](LineState state) {
+    state.u = mass / (area * density_of(gas, state.pressure, state.entropy));
+    return state;
+  };
+  if (!(trust > 0 && mass > 0)) return carrying(mean);
   const double v = sums.of[Integral::pitchwise_flux] / mass;
   const double w = sums.of[Integral::spanwise_flux] / mass;
   const double impulse = (sums.of[Integral::axial_flux] + area / g) / mass;
@@ -23,7 +27,7 @@ BLADEROW_INLINE LineState mixed_out(const Gas<double>& gas, const LineSums& sums
   const double u = (g * impulse + (mean.u * mean.u > mean.sound_squared ? gap : -gap)) / (g + 1);
   const double pressure = (sums.of[Integral::axial_flux] - mass * u) / area;
   const LineState mixed{u, v, w, pressure, entropy_of(gas, pressure, mass / (area * u))};
-  return trust * mixed + (1 - trust) * mean;
+  return trust < 1 ? carrying(trust * mixed + (1 - trust) * mean) : mixed;
 }
 
 /// The other side's mixed-out state beside a line, less the line's own.
@@ -72,6 +76,17 @@ BLADEROW_INLINE LineState entering_upstream(const LineMean& mean, const LineStat
   const double wave = difference.pressure - mean.z.against * difference.u;
   const LineState change = upstream_wave(mean, wave * mean.z.along / (mean.z.along + mean.z.against));
   return mean.u > 0 ? change : change + LineState{0, difference.v, difference.w, 0, difference.entropy};
+}
+
+/// What a node adds to its non-reflecting change where its line's flow stops or runs backwards, as it does at
+/// the casing behind an impeller, so that all that enters is even along the pitch. At an even pressure
+/// instead, nothing would limit the total pressure of what flows back into the row upstream, and jets would
+/// grow.
+BLADEROW_INLINE LineState evening(const LineMean& mean, const LineState& departure, int end) {
+  if (end == 0) return entering_downstream(mean, {-departure.u, 0, 0, -departure.pressure, 0});
+  return entering_upstream(mean, {-departure.u, 0, 0, -departure.pressure, 0}) +
+         upstream_wave(mean, departure.pressure) -
+         LineState{0, departure.v, departure.w, 0, departure.entropy};
 }
 
 }  // namespace bladerow

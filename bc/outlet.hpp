@@ -9,7 +9,6 @@ struct OutletRule {
   double pressure = 0;   ///< as in Node
   double mass_flow = 0;  ///< of one passage; 0 to hold the pressure
   double throttle = 0;   ///< the pressure held gains this times the flow of one passage
-  double urgency = 1;    ///< the part of the wave that would give `mass_flow` that is sent in
   friend bool operator==(const OutletRule&, const OutletRule&) = default;
 };
 
@@ -41,7 +40,7 @@ BLADEROW_INLINE LineState outlet_change(const Team& team, const Gas<double>& gas
     // The wave that would remove the excess flow. A target beyond choke lowers the pressure only gently.
     const LineMean first(gas, sums[0]);
     const double excess = bounded(plane.of[1] - rule.mass_flow, -0.03 * rule.mass_flow, 0.2 * rule.mass_flow);
-    hub = first.pressure + rule.urgency * excess / plane.of[2] * first.z.along / first.density;
+    hub = first.pressure + excess / plane.of[2] * first.z.along / first.density;
   } else if (rule.throttle > 0) {
     // The wave that lands on the throttle's line, given that it takes flow away as it adds pressure.
     const LineMean first(gas, sums[0]);

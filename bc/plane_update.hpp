@@ -89,6 +89,24 @@ struct IntegrateLines {
   }
 };
 
+/// A team of one thread.
+struct SerialTeam {
+  template <class Work>
+  void each(int count, const Work& work) const {
+    for (int n = 0; n < count; ++n) work(n);
+  }
+  template <int N, class Term>
+  BLADEROW_INLINE Sums<N> sum(int count, const Term& term) const {
+    Sums<N> total;
+    for (int n = 0; n < count; ++n) total = total + term(n);
+    return total;
+  }
+  template <int N, class Term, class Use>
+  void sum_each(int sums, int count, const Term& term, const Use& use) const {
+    for (int s = 0; s < sums; ++s) use(s, sum<N>(count, [&](int n) { return term(s, n); }));
+  }
+};
+
 /// The end of another row that faces one of this row's; no lines if there is none.
 struct FacingEnd {
   const LineSums* sums = nullptr;
@@ -157,10 +175,13 @@ struct UpdateLines {
 
     // A supersonic exit is shown the whole back pressure, which may be enough to push a shock in.
     const bool supersonic = end == 1 && mean.u * mean.u > mean.sound_squared;
-    const double rate = (end == 0 ? facing[0] : facing[1]).lines > 0 ? mixing_rate : mean_rate;
+    const bool mixes = (end == 0 ? facing[0] : facing[1]).lines > 0;
+    const double rate = mixes ? mixing_rate : mean_rate;
     const LineState shift = (supersonic ? 1 : rate) * mean_change(team, line, mean);
+    const double stopped = mixes && place.whole != 1 ? 1 - field.strength : 0;
     team.each(nj, [&](int j) {
       LineState change = shift + harmonic_rate * variation(j);
+      if (stopped > 0) change = change + harmonic_rate * stopped * evening(mean, nodes[j] - mean, end);
       const double size = gas.gamma * change.pressure / pressure_ratio(gas, nodes[j].pressure);
       if (size < -0.2 || (size > 0.2 && !supersonic)) change = (0.2 / magnitude(size)) * change;
       hold(line * nj + j, nodes[j] + change);
@@ -175,11 +196,37 @@ struct UpdateLines {
     if (other.lines > 0) {
       const LineState difference = mismatch(team, planes.gas, planes.sums[line], planes.places[line],
                                             other.sums, other.places, other.lines);
-      return line < nk ? entering_downstream(mean, difference) : entering_upstream(mean, difference);
+      if (line < nk) return entering_downstream(mean, difference);
+      const LineState change = entering_upstream(mean, difference);
+      return planes.places[line].whole == 1 ? change
+                                            : change + upstream_wave(mean, mass_trim(team, line, mean));
     }
     if (line < nk)
       return inlet_change(planes.gas, inlet[line], planes.places[line].slope, planes.sums[line], mean);
     return outlet_change(team, planes.gas, outlet, planes.sums + nk, planes.places + nk, nk, line - nk, mean);
+  }
+
+  /// Where the two sides' lines differ, each side's own waves can vanish and yet leave the mass flows apart,
+  /// by more the more the flow is sheared along the span. On a bent or swept plane this rise in pressure
+  /// replaces the mean of the waves that go upstream with the one that makes the mass flows equal.
+  template <class Team>
+  BLADEROW_INLINE double mass_trim(const Team& team, int line, const LineMean& mean) const {
+    const int nk = planes.layout.nk;
+    const FacingEnd other = facing[1];
+    const Sums<3> own = team.template sum<3>(nk, [&](int k) {
+      const LineSums& sums = planes.sums[nk + k];
+      const LineState difference = mismatch(SerialTeam{}, planes.gas, sums, planes.places[nk + k], other.sums,
+                                            other.places, other.lines);
+      const double area = sums.of[Integral::area];
+      return Sums<3>{{area, sums.of[Integral::mass_flux],
+                      area * entering_upstream(LineMean(planes.gas, sums), difference).pressure}};
+    });
+    const Sums<2> beside = team.template sum<2>(other.lines, [&](int k) {
+      return Sums<2>{{other.sums[k].of[Integral::area], other.sums[k].of[Integral::mass_flux]}};
+    });
+    const double excess = own.of[1] / own.of[0] -
+                          beside.of[1] / beside.of[0] * other.places[0].whole / planes.places[line].whole;
+    return excess * mean.z.along / mean.density - own.of[2] / own.of[0];
   }
 
   BLADEROW_INLINE void hold(int place, const LineState& state) const {
@@ -190,24 +237,6 @@ struct UpdateLines {
                         along.y * state.v + along.x * w};
     const double density = density_of(planes.gas, state.pressure, state.entropy);
     planes.ends.outside.store(place, to_conserved(planes.gas, density - 1, velocity, state.pressure));
-  }
-};
-
-/// A team of one thread.
-struct SerialTeam {
-  template <class Work>
-  void each(int count, const Work& work) const {
-    for (int n = 0; n < count; ++n) work(n);
-  }
-  template <int N, class Term>
-  Sums<N> sum(int count, const Term& term) const {
-    Sums<N> total;
-    for (int n = 0; n < count; ++n) total = total + term(n);
-    return total;
-  }
-  template <int N, class Term, class Use>
-  void sum_each(int sums, int count, const Term& term, const Use& use) const {
-    for (int s = 0; s < sums; ++s) use(s, sum<N>(count, [&](int n) { return term(s, n); }));
   }
 };
 

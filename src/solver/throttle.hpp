@@ -33,9 +33,4 @@ struct Approach {
   bool close(double flow, double wanted_pressure);
 };
 
-/// An outlet that holds its flow reflects like a closed end, and a radial compressor rings against it like a
-/// Helmholtz resonator. If the inflow has swung through the target and just turned back, this is a quarter of
-/// the period, in steps; else 0.
-double ringing_swing(std::span<const HistorySample> samples, double target);
-
 }  // namespace bladerow
