@@ -19,6 +19,8 @@ constexpr double most_correction = 0.05;
 
 /// The longer a run has lasted, the slower are the modes that are left.
 long interval(const Problem& problem, long first_step) {
+  // A radial machine rings with a period of one or two thousand steps.
+  if (problem.setup->passage.bent) return 240;
   const long least = problem.levels[0][0].shape().nk > 1 ? 40 : 20;
   return std::max(least, first_step / 400 * 20);
 }
@@ -82,7 +84,7 @@ bool Extrapolation::suits(const Case& setup) {
   std::size_t nodes = 0;
   for (const RowInput& row : setup.rows) nodes += row.nodes.nodes();
   return setup.solver.scheme != Scheme::classic && nodes <= most_nodes &&
-         (setup.rows.front().nodes.nk == 1 || setup.rows.size() > 2);
+         (setup.rows.front().nodes.nk == 1 || setup.rows.size() > 2 || setup.passage.bent);
 }
 
 void Extrapolation::visit(const Problem& problem, Backend& backend, long step) {

@@ -31,6 +31,7 @@ struct Station {
   double radius = 1;
   double frame = 0;
   double mesh_angle = 0;
+  double opening = 1;  ///< the blade's throat over the pitch here
 };
 
 Station station(const RowMesh& row, int i, double span, double speed) {
@@ -51,7 +52,8 @@ Station station(const RowMesh& row, int i, double span, double speed) {
   const int from = std::min(i, ni - 2);
   return {block.bent() ? guess::ring_area(line, 0) : width * (block.annular ? (hub + casing) / 2 : 1), radius,
           block.speed * radius / speed,
-          swirl_angle(block, row.point(from, nj / 2, k), row.point(from + 1, nj / 2, k))};
+          swirl_angle(block, row.point(from, nj / 2, k), row.point(from + 1, nj / 2, k)),
+          block.sections.empty() ? 1 : block.sections[k].throat / (block.pitch * radius)};
 }
 
 /// A row's inlet and outlet, and then its leading and trailing edges.
@@ -142,6 +144,9 @@ struct Tube {
       const double u = edge.speed_for(flux);
       const double v = edge.swirl + edge.tangent * u;
       fits = fits && flux <= edge.flux(edge.choking_speed());
+      // Against a given pressure, the throat behind the nose of an impeller or a diffuser limits the flow.
+      if (const Stream throat = stream(nose, 0, 0); end == 0 && exit_enthalpy && tail.radius > nose.radius)
+        fits = fits && flux <= nose.opening * throat.flux(throat.choking_speed());
       crossing.edge_speed[end] = std::hypot(u, v);
       crossing.edge_angle[end] = std::atan2(v, u);
       crossing.mach = std::max(

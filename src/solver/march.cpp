@@ -107,6 +107,14 @@ class March {
     return std::span(record_.history).subspan(std::min(progress_.first_sample, record_.history.size()));
   }
 
+  /// A radial machine rings for thousands of steps, and need not then stand still for as many again: the half
+  /// of these that is judged holds two extrapolations, which would show any slow drift.
+  std::span<const HistorySample> telling_samples() const {
+    constexpr std::size_t most = 250;
+    const bool rings = problem_.setup->passage.bent && progress_.extrapolation.on && multigrid();
+    return rings ? samples().last(std::min(samples().size(), most)) : samples();
+  }
+
   void warn(const std::string& text) {
     record_.warnings.push_back(text);
     if (control_.on_note) control_.on_note(text);
@@ -123,11 +131,6 @@ class March {
     }
     settings_ = choose_settings(*problem_.setup, outlet, guess_.largest_mach(), multigrid(),
                                 static_cast<int>(progress_.caution));
-    // The outlet then lets waves out, and takes a swing's time to come to its flow, which damps it best.
-    if (progress_.swing > 0) {
-      const double cycle = multigrid() ? steps_per_cycle : steps_per_single_mesh_cycle;
-      settings_.outlet.urgency = std::min(cycle / (settings_.mean_rate * progress_.swing), 1.0);
-    }
   }
 
   /// Gives the backend its first flow, on the mesh where the run starts.
@@ -291,13 +294,6 @@ class March {
     return std::nullopt;
   }
 
-  /// A gentle outlet cannot hold a compressor out of stall, so it serves only while the flow is near.
-  void damp_ringing(double target) {
-    const bool near = std::abs(samples().back().mass_flow_out / target - 1) < 0.08;
-    const double swing = !near ? 0 : progress_.swing > 0 ? progress_.swing : ringing_swing(samples(), target);
-    if (std::exchange(progress_.swing, swing) != swing) change_caution(progress_.caution);
-  }
-
   std::optional<Status> judge(const Reading& reading) {
     if (slides(samples())) return Status::not_converged;
     if (control_.trial && stays_under(samples(), control_.trial->least_flow, 15))
@@ -320,15 +316,14 @@ class March {
     }
     if (settings_.outlet.mass_flow > 0) {
       const double target = target_flow();
-      if (guess_.compresses() && problem_.setup->passage.bent) damp_ringing(target);
-      if (progress_.swing == 0 && has_choked(samples(), target)) {
+      if (has_choked(samples(), target)) {
         progress_.choked_pressure = back_pressure(reading);
         progress_.extrapolation.flows.clear();
         choose();
       }
       if (std::abs(samples().back().mass_flow_out / target - 1) > 1e-4) return std::nullopt;
     }
-    if (!has_settled(samples(), settings_, input().tolerance)) return std::nullopt;
+    if (!has_settled(telling_samples(), settings_, input().tolerance)) return std::nullopt;
     return progress_.choked_pressure != 0 ? choked() : Status::converged;
   }
 

@@ -129,7 +129,6 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
                static_cast<std::size_t>(progress[3]), progress[4], data.contains("easing") ? 1 : 0}};
   if (const std::vector<double> approach = array("approach"); approach.size() == 4)
     start.progress->approach = {{approach[0], approach[1]}, approach[2], approach[3], true};
-  if (const std::vector<double> swing = array("swing"); swing.size() == 1) start.progress->swing = swing[0];
   start.rows = stored_rows(problem, data, "");
   if (start.rows.empty()) return std::nullopt;
   if (const std::vector<double> first = array("extrapolation"); first.size() == 1 && is_count(first[0])) {
@@ -198,7 +197,6 @@ RestartData restart_data(const Problem& problem, const Settings& settings, const
                       static_cast<double>(progress.caution), static_cast<double>(progress.first_sample),
                       progress.choked_pressure};
   if (progress.easing != 0) data["easing"] = {1};
-  if (progress.swing > 0) data["swing"] = {progress.swing};
   if (const auto& [throttle, pressure, flow, tried] = progress.approach; tried)
     data["approach"] = {throttle.shut_pressure, throttle.slope, pressure, flow};
   store_rows(data, rows, "");

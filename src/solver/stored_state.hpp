@@ -18,7 +18,6 @@ struct Progress {
   double choked_pressure = 0;    ///< held once a mass-flow target has proved beyond choke; else 0
   long easing = 0;               ///< 1 while the caution is only for the start, and is still to be given up
   Approach approach;
-  double swing = 0;  ///< as ringing_swing(), once the outlet is damping that; else 0
   Extrapolation extrapolation;
 };
 

@@ -29,27 +29,6 @@ bool stays_under(std::span<const HistorySample> samples, double least, std::size
          });
 }
 
-double ringing_swing(std::span<const HistorySample> samples, double target) {
-  constexpr long fewest = 4;       // samples in a swing
-  constexpr double faint = 1e-3;   // as a part of the target
-  constexpr double lasting = 0.2;  // the part of one swing that the next must reach
-  const auto excess = [&](const HistorySample& sample) { return sample.mass_flow_in / target - 1; };
-  const auto size = [&](const HistorySample& sample) { return std::abs(excess(sample)); };
-  // Backwards from the last sample.
-  const auto now = samples.rbegin();
-  const auto crossing_before = [&](auto from) {
-    return std::find_if(from, samples.rend(),
-                        [&](const HistorySample& sample) { return excess(sample) * excess(*from) < 0; });
-  };
-  const auto crossing = crossing_before(now);
-  const auto start = crossing_before(crossing);
-  const auto peak = std::ranges::max_element(now, crossing, {}, size);
-  if (start - crossing < 2 * fewest || crossing - peak < fewest || size(*now) > 0.97 * size(*peak)) return 0;
-  if (size(*peak) < std::max(faint, lasting * size(*std::ranges::max_element(crossing, start, {}, size))))
-    return 0;
-  return static_cast<double>(peak->step - std::prev(start)->step) / 3;
-}
-
 bool Approach::close(double flow, double wanted_pressure) {
   constexpr double near_enough = 5e-4;  // all as parts of the flow
   constexpr double telling_change = 2e-3;
