@@ -38,7 +38,8 @@ Polyline side_heights(const Polyline& meridional, int step) {
 
 class Stacker {
  public:
-  Stacker(const FlowPath& path, double pitch, double offset) : path_(path), pitch_(pitch), offset_(offset) {}
+  Stacker(const FlowPath& path, double pitch, double offset, double behind)
+      : path_(path), pitch_(pitch), offset_(offset), behind_(behind) {}
 
   BladeStack stack;
 
@@ -90,8 +91,9 @@ class Stacker {
       input[0].span = 0;
       input[1].span = 1;
     }
-    each_section(input.size(),
-                 [&](std::size_t n) { stack.sections.push_back(camber_section(input[n], path_, offset_)); });
+    each_section(input.size(), [&](std::size_t n) {
+      stack.sections.push_back(camber_section(input[n], path_, offset_, behind_));
+    });
   }
 
  private:
@@ -174,6 +176,7 @@ class Stacker {
   const FlowPath& path_;
   double pitch_;
   double offset_;
+  double behind_;
 };
 
 }  // namespace
@@ -201,8 +204,9 @@ void StackedSection::map_conformally(const FlowPath& path, double from, double t
   for (Vec2& knot : from_path) to_path.push_back({knot.y += shift, knot.x});
 }
 
-BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pitch, double axial_offset) {
-  Stacker stacker(path, pitch, axial_offset);
+BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pitch, double axial_offset,
+                       double behind) {
+  Stacker stacker(path, pitch, axial_offset, behind);
   std::visit(stacker, input);
   tension_loft(stacker.stack, path);
   return std::move(stacker.stack);

@@ -43,8 +43,10 @@ struct BladeStack {
 };
 
 /// Fits or generates the sections of a blade, moved along x by `axial_offset`. `pitch` is in m, or rad in an
-/// annulus. Throws InputError for sections that cannot be used.
-BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pitch, double axial_offset);
+/// annulus. Edges that are given by a radius or an x are sought beyond the path's x = `behind`. Throws
+/// InputError for sections that cannot be used.
+BladeStack stack_blade(const BladeInput& input, const FlowPath& path, double pitch, double axial_offset,
+                       double behind = -HUGE_VAL);
 
 /// Gives every blunt section a cusp, and returns the thickest.
 Cusp add_cusps(BladeStack& stack, double pitch, CuspReach reach);

@@ -12,24 +12,24 @@ namespace {
 
 constexpr int parts = 1200;
 
-/// The first x beyond `from` at which the surface at this span has the edge's place.
-double find_edge(const FlowPath& path, double span, EdgePlace edge, double offset, double from,
-                 const char* name) {
+/// Each x beyond `from` at which the surface at this span has the edge's place. There is at least one.
+std::vector<double> find_edge(const FlowPath& path, double span, EdgePlace edge, double offset, double from,
+                              const char* name, const char* after) {
   const auto miss = [&](double x) {
     const Vec2 point = path.meridional(x, path.height(x, span));
     return (edge.radial ? point.y : point.x - offset) - edge.position;
   };
+  std::vector<double> found;
   for (const Vec2 knot : path.casing) {
     if (knot.x <= from) continue;
-    if ((miss(knot.x) > 0) != (miss(from) > 0)) return find_root(miss, from, knot.x);
+    if ((miss(knot.x) > 0) != (miss(from) > 0)) found.push_back(find_root(miss, from, knot.x));
     from = knot.x;
   }
+  if (!found.empty()) return found;
   throw InputError(
       fmt::format("at {:.4g} % of the span the passage does not cross {} = {:.6g} m{}, where the {} edge "
-                  "should lie. Check the "
-                  "units, and that the hub and the casing reach beyond the blade",
-                  100 * span, edge.radial ? "r" : "x", edge.position,
-                  name[0] == 't' ? " behind the leading edge" : "", name));
+                  "should lie. Check the units, and that the hub and the casing reach beyond the blade",
+                  100 * span, edge.radial ? "r" : "x", edge.position, after, name));
 }
 
 Spline spread(const std::vector<double>& values) {
@@ -47,11 +47,17 @@ double rounding(double depth, double length) {
 
 }  // namespace
 
-StackedSection camber_section(const CamberDesign& design, const FlowPath& path, double axial_offset) {
-  const double from =
-      find_edge(path, design.span, design.leading, axial_offset, path.casing.front().x, "leading");
-  const double to =
-      find_edge(path, design.span, design.trailing, axial_offset, from + 1e-6 * path.span(from), "trailing");
+StackedSection camber_section(const CamberDesign& design, const FlowPath& path, double axial_offset,
+                              double behind) {
+  // A return channel passes each radius twice. The blade is the first short way from one edge to the other.
+  const double start = path.casing.front().x;
+  const std::vector<double> noses =
+      find_edge(path, design.span, design.leading, axial_offset, std::max(start, behind), "leading",
+                behind > start ? " behind the row before" : "");
+  const double least = 1e-6 * path.span(noses[0]);
+  const double to = find_edge(path, design.span, design.trailing, axial_offset, noses[0] + least, "trailing",
+                              " behind the leading edge")[0];
+  const double from = *std::prev(std::ranges::lower_bound(noses.begin() + 1, noses.end(), to - least));
   Polyline heights;
   for (int n = 0; n <= 48; ++n) {
     const double x = std::lerp(from, to, n / 48.0);

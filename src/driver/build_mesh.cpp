@@ -74,6 +74,15 @@ void check_coverage(const std::string& place, const BladeStack& stack, const Flo
   }
 }
 
+/// The x of the middle of the last blade before a row.
+double blade_before(const MeshPlan& plan, std::size_t row) {
+  while (row-- > 0) {
+    const auto& sections = plan.rows[row].given.sections;
+    if (!sections.empty()) return sections[sections.size() / 2].x_at(0.5);
+  }
+  return -HUGE_VAL;
+}
+
 void shape_splitters(const Case& setup, std::size_t row, const FlowPath& path, MeshPlan& plan) {
   const RowInput& input = setup.rows[row];
   RowGeometry& geometry = plan.rows[row];
@@ -86,8 +95,8 @@ void shape_splitters(const Case& setup, std::size_t row, const FlowPath& path, M
       continue;
     }
     try {
-      BladeStack& stack =
-          geometry.given_splitters.emplace_back(stack_blade(splitter.blade, path, pitch, input.axial_offset));
+      BladeStack& stack = geometry.given_splitters.emplace_back(
+          stack_blade(splitter.blade, path, pitch, input.axial_offset, blade_before(plan, row)));
       stack.lean = input.lean;
       stack.compound_lean = input.compound_lean;
       stack.sweep = input.sweep;
@@ -103,7 +112,8 @@ void shape_splitters(const Case& setup, std::size_t row, const FlowPath& path, M
 void shape_row(const Case& setup, std::size_t row, const FlowPath& path, MeshPlan& plan) {
   const RowInput& input = setup.rows[row];
   RowGeometry& geometry = plan.rows[row];
-  geometry.given = stack_blade(input.blade, path, pitch_of(input, path), input.axial_offset);
+  geometry.given =
+      stack_blade(input.blade, path, pitch_of(input, path), input.axial_offset, blade_before(plan, row));
   geometry.given.lean = input.lean;
   geometry.given.sweep = input.sweep;
   geometry.given.compound_lean = input.compound_lean;
