@@ -154,8 +154,16 @@ void add_velocity_triangles(const Skin& skin, std::size_t row, RowFigures& figur
   const SpanStation middle(block, mid_chord(block), 0.5);
   const double inlet_metal = section_fact(block, middle, &SectionFacts::inlet_metal_angle) / degree;
   const double exit_metal = section_fact(block, middle, &SectionFacts::exit_metal_angle) / degree;
-  // Where the radius changes, a blade is loaded even if it does not turn the flow.
-  const double sense = (block.bent() ? figures.tangential_force < 0 : exit_metal > inlet_metal) ? -1 : 1;
+  // Where the radius changes, a blade is loaded even if it does not turn the flow. A diffuser's vane may
+  // carry next to no load, and is there to take swirl out.
+  const auto edge_radius = [&](int i) { return radius(block.at(i, 0, block.shape.nk / 2)); };
+  const bool diffuser = block.speed == 0 &&
+                        edge_radius(block.blade.trailing) > edge_radius(block.blade.leading) &&
+                        std::abs(exit_metal) < std::abs(inlet_metal) + 5;
+  const double load = !block.bent() ? inlet_metal - exit_metal
+                      : diffuser    ? inlet_metal
+                                    : figures.tangential_force;
+  const double sense = load < 0 ? -1 : 1;
   figures.incidence = sense * (edge_flow_angle(skin.ends, row, ahead) - inlet_metal);
   figures.deviation = sense * (edge_flow_angle(skin.ends, row, behind) - exit_metal);
   figures.de_haller_number = out.velocity / in.velocity;

@@ -33,7 +33,8 @@ void check_back_pressure(Status status, const Figures& figures, Warnings& warnin
 }
 
 void check_reverse_flow(const char* name, const PlaneFigures& plane, Warnings& warnings) {
-  if (plane.reverse_flow_area > 0) {
+  constexpr double telling = 1e-3;  // less is the foot of a swirling boundary layer
+  if (plane.reverse_flow_area > telling) {
     warnings.push_back(fmt::format(
         "the flow runs backwards through {:.3g} % of the {}'s area, so its averages are unreliable",
         100 * plane.reverse_flow_area, name));

@@ -123,7 +123,10 @@ std::vector<int> BladeToBlade::copies(std::size_t row, const plot::Box& window) 
 }
 
 plot::Plot BladeToBlade::outline(const plot::Box& window) const {
-  plot::Plot plot{.x = {unit_.label(annular_ ? "Meridional distance" : "x"), {window.low.x, window.high.x}},
+  plot::Plot plot{.x = {unit_.label(rows_.front().sheet.bent ? "Conformal meridional distance"
+                                    : annular_               ? "Meridional distance"
+                                                             : "x"),
+                        {window.low.x, window.high.x}},
                   .y = {unit_.label(annular_ ? "rθ" : "y"), {window.low.y, window.high.y}},
                   .true_aspect = true};
   for (std::size_t n = 0; n < rows_.size(); ++n) {
