@@ -29,12 +29,7 @@ DeviceInfo find_device() {
   cudaFuncAttributes attributes{};
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, probe_kernel);
   if (status != cudaSuccess) return {false, cudaGetErrorString(status)};
-  // Graphs can hold overlapping launches from CUDA 12.3 on. Code for an older card would not wait its turn.
-  int driver = 0;
-  cudaDriverGetVersion(&driver);
-  const bool overlaps = CUDART_VERSION >= 12030 && driver >= 12030 && attributes.ptxVersion >= 90;
-  return {true, properties.name, properties.multiProcessorCount, properties.memoryPoolsSupported != 0,
-          overlaps};
+  return {true, properties.name, properties.multiProcessorCount, properties.memoryPoolsSupported != 0};
 }
 
 }  // namespace

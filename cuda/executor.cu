@@ -52,7 +52,6 @@ Executor::Executor(const KernelChoice& kernels, bool pooled) : state_(std::make_
   Queue& queue = state_->queue;
   queue.multiprocessors = attribute(cudaDevAttrMultiProcessorCount);
   queue.shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  queue.overlaps = device_info().overlaps;
   check(cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking), "making a stream");
   if (!state_->pooled) return;
 
@@ -121,7 +120,10 @@ void Executor::side_by_side(std::size_t count, const std::function<void(std::siz
     for (std::size_t n = 0; n < count; ++n) work(n);
     return;
   }
-  while (state_->branches.size() < count - 1) {
+  // Work may branch again, and then takes streams that nothing else has had since the trunk last forked.
+  const std::size_t first = state_->branches_taken;
+  state_->branches_taken += count - 1;
+  while (state_->branches.size() < state_->branches_taken) {
     State::Branch& branch = state_->branches.emplace_back();
     check(cudaStreamCreateWithFlags(&branch.stream, cudaStreamNonBlocking), "making a stream");
     for (cudaEvent_t* event : {&branch.start, &branch.end})
@@ -132,7 +134,8 @@ void Executor::side_by_side(std::size_t count, const std::function<void(std::siz
     check(cudaStreamWaitEvent(later, event), "joining two streams");
   };
   const cudaStream_t trunk = state_->queue.stream;
-  const std::span branches(state_->branches.data(), count - 1);
+  const auto taken = std::span(state_->branches).subspan(first, count - 1);
+  const std::vector<State::Branch> branches(taken.begin(), taken.end());
   for (const State::Branch& branch : branches) follow(branch.stream, trunk, branch.start);
   work(0);
   for (std::size_t n = 1; n < count; ++n) {
@@ -146,6 +149,7 @@ void Executor::side_by_side(std::size_t count, const std::function<void(std::siz
   }
   state_->queue.stream = trunk;
   for (const State::Branch& branch : branches) follow(trunk, branch.stream, branch.end);
+  if (first == 0) state_->branches_taken = 0;
 }
 
 void Executor::repeat(int key, const std::function<void()>& work) {

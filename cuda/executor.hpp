@@ -51,7 +51,7 @@ class Executor {
   template <class Op>
   void lines(int begin, int end, const Op& op);
 
-  /// Gives each piece of work a stream of its own, so that a row's channels fill the card together.
+  /// Gives each piece of work a stream of its own, so that rows and their channels fill the card together.
   void side_by_side(std::size_t count, const std::function<void(std::size_t)>& work);
 
   /// Captures the work as a graph the first time, and replays that.

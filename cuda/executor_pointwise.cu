@@ -8,6 +8,7 @@
 #include "bc/wall_friction.hpp"
 #include "cuda/executor_state.cuh"
 #include "cuda/pointwise.cuh"
+#include "physics/blend.hpp"
 #include "physics/classic.hpp"
 #include "physics/stresses.hpp"
 #include "physics/transfer.hpp"
@@ -78,6 +79,11 @@ void Executor::sum(Shape shape, const Op& op, typename Op::Result* total) {
   template void Executor::each(Shape, const RestrictDiffusion<Real>&);      \
   template void Executor::each(Shape, const ProlongEddy<Real>&);            \
   template void Executor::each(Shape, const ViscousReport<Real>&);          \
+  template void Executor::each(Shape, const HoldFlow<Real, 1>&);            \
+  template void Executor::each(Shape, const HoldFlow<Real, 5>&);            \
+  template void Executor::each(Shape, const Blend<Real, 1>&);               \
+  template void Executor::each(Shape, const Blend<Real, 5>&);               \
+  template void Executor::lines(int, int, const PlaneProducts<Real>&);      \
   template void Executor::lines(int, int, const IntegrateLines<Real>&);     \
   template void Executor::lines(int, int, const UpdateLines<Real>&);        \
   template void Executor::sum(Shape, const ChangeSquared<Real>&, Sums<1>*); \

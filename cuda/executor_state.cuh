@@ -25,6 +25,7 @@ struct Executor::State {
     cudaEvent_t end = nullptr;
   };
   std::vector<Branch> branches;
+  std::size_t branches_taken = 0;
 
   struct Scratch {
     void* memory = nullptr;

@@ -47,11 +47,6 @@ BLADEROW_DEVICE void ask_for([[maybe_unused]] const void* first, [[maybe_unused]
 
 template <class Kernel>
 __global__ void __launch_bounds__(Kernel::most_threads, 1) run_kernel(const __grid_constant__ Kernel kernel) {
-#if __CUDA_ARCH__ >= 900
-  // See Queue::overlaps. This kernel waits for the one before it, and then lets the next one take its place.
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
   kernel();
 }
 
@@ -60,9 +55,6 @@ struct Queue {
   Stream stream = nullptr;
   int multiprocessors = 0;
   std::size_t shared_bytes = 0;  ///< at most, for one block
-  /// Whether a kernel is started while the one before still runs. On a small or coarse mesh, starting one
-  /// takes as long as its work.
-  bool overlaps = false;
 };
 
 template <class Kernel>
@@ -73,12 +65,8 @@ void launch(const Queue& queue, Extent blocks, Extent threads, std::size_t share
                                static_cast<int>(queue.shared_bytes)),
           "granting shared memory");
   }
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{blocks,       threads, shared_bytes,
-                                  queue.stream, &early,  queue.overlaps ? 1U : 0U};
-  check(cudaLaunchKernelEx(&config, run_kernel<Kernel>, kernel), "starting a kernel");
+  run_kernel<<<blocks, threads, shared_bytes, queue.stream>>>(kernel);
+  check(cudaGetLastError(), "starting a kernel");
 }
 
 }  // namespace bladerow::cuda

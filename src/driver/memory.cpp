@@ -7,6 +7,7 @@
 #include "src/backends/host_executor.hpp"
 #include "src/backends/reference/stages.hpp"
 #include "src/driver/machine.hpp"
+#include "src/solver/earlier_flows.hpp"
 #include "src/solver/extrapolation.hpp"
 #include "src/solver/problem.hpp"
 #include "src/solver/ranks.hpp"
@@ -54,7 +55,11 @@ double solver_bytes(const Case& setup, int scratch_reals) {
     CountingExecutor counters[2];
     for (int level = 0; level < std::ssize(levels); ++level) {
       CountingExecutor& counter = counters[std::min(level, 1)];
-      if (level < 2) RowArrays<CountingExecutor, Real>(counter, sample, level, row, nullptr);
+      if (level < 2) {
+        const RowArrays<CountingExecutor, Real> arrays(counter, sample, level, row, nullptr);
+        if (level == 0 && levels.size() > 1 && Extrapolation::suits(setup)) [[maybe_unused]]
+          const EarlierFlows held(counter, arrays);
+      }
       bytes += counter.bytes * entries(levels[level][row]) / entries(sample.levels[0][row]);
     }
     scratch = std::max(scratch, scratch_reals * entries(levels[0][row]) * sizeof(Real));
@@ -85,10 +90,8 @@ MemoryNeed memory_needed(const Case& setup, const BackendChoice& choice, const B
   // At the end the host holds the mesh, the flow and one array on its way to the file. On a single mesh the
   // restart data has the history too, which is held twice while it is saved.
   const bool single_mesh = setup.solver.scheme == Scheme::classic || setup.solver.levels == 1;
-  const std::size_t flow = std::tuple_size_v<BlockFlow> + (setup.viscous() ? 1 : 0);
-  const std::size_t arrays = std::max(flow + std::tuple_size_v<BlockFlow> * (single_mesh ? 3 : 1) + 1 +
-                                          (setup.viscous() ? viscous_array::count : 0),
-                                      Extrapolation::suits(setup) ? Extrapolation::most_flows * flow : 0);
+  const std::size_t arrays = std::tuple_size_v<BlockFlow> * (single_mesh ? 4 : 2) + 1 +
+                             (setup.viscous() ? viscous_array::count + 1 : 0);
   const auto host = static_cast<double>(node_count(setup) * (sizeof(Vec3) + arrays * sizeof(double)));
   return on_gpu ? MemoryNeed{host, solver} : MemoryNeed{host + solver};
 }

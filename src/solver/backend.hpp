@@ -59,6 +59,11 @@ class Backend {
   virtual void load(int level, const std::vector<RowState>& rows, long steps) = 0;
   virtual std::vector<RowState> save(bool with_history) = 0;
 
+  /// For Extrapolation: keeps the finest mesh's flow as the earlier one of this number, through any load().
+  /// Given the number after the last, it instead moves the flow to the best blend of them all.
+  virtual void hold_flow(int number) = 0;
+  virtual std::vector<RowState> held_flow(int number) = 0;
+
   /// ViscousReport for each row. A step must follow before the next reading.
   virtual std::vector<BlockFlow> viscous_report(const Settings& settings) = 0;
 

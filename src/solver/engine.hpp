@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "physics/classic.hpp"
+#include "src/solver/earlier_flows.hpp"
+#include "src/solver/extrapolation.hpp"
 #include "src/solver/halo.hpp"
-#include "src/solver/row_arrays.hpp"
 #include "src/solver/step_rule.hpp"
 
 namespace bladerow {
@@ -68,6 +69,33 @@ class Engine final : public Backend {
                       row.download(flow.eddy), row.download(flow.diffusion, lagged),
                       row.download(flow.source, lagged)});
     }
+    return rows;
+  }
+
+  void hold_flow(int number) override {
+    const Stage& stage = levels_[0];
+    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+      if (n == earlier_.size()) earlier_.emplace_back(executor_, stage.rows[n]);
+      earlier_[n].follow(stage.rows[n].state[stage.now]);
+      if (number < earlier_flows) earlier_[n].hold(number);
+    }
+    if (number < earlier_flows) return;
+    std::vector<ChangeProducts> planes;
+    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+      const Row& row = stage.rows[n];
+      const std::size_t own = planes.size() + row.slab.own_begin;
+      planes.resize(planes.size() + problem_.levels[0][n].shape().ni);
+      earlier_[n].find_products(row.first_own(), row.first_own() + row.own().ni, planes.data() + own);
+    }
+    if (problem_.ranks > 1)
+      ranks::sum(planes[0].of, static_cast<int>(planes.size() * std::size(planes[0].of)));
+    const auto weights = blend_weights(planes);
+    for (const auto& flows : earlier_) flows.blend(weights);
+  }
+
+  std::vector<RowState> held_flow(int number) override {
+    std::vector<RowState> rows;
+    for (const auto& flows : earlier_) rows.push_back(flows.recall(number));
     return rows;
   }
 
@@ -190,6 +218,15 @@ class Engine final : public Backend {
   bool scree_at(long step) const { return has_coarser(top_) ? step % steps_per_cycle > 0 : step > 0; }
   bool uses_history() const { return scree_at(steps_); }
 
+  /// Work on each row that no other row's need wait for. Ranks must send their messages in order.
+  template <class Work>
+  void each_row(const Work& work) {
+    const std::size_t rows = levels_[0].rows.size();
+    if (problem_.ranks == 1 && problem_.setup->solver.scheme != Scheme::classic)
+      return executor_.side_by_side(rows, work);
+    for (std::size_t n = 0; n < rows; ++n) work(n);
+  }
+
   void top_step(const Settings& settings, long step) {
     const long place = step % cycle();
     if (place == 0) update_lines(settings);
@@ -213,20 +250,20 @@ class Engine final : public Backend {
   void update_viscous(const Settings& settings) {
     Stage& stage = levels_[top_];
     finish_halos(top_);
-    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+    each_row([&](std::size_t n) {
       const Row& row = stage.rows[n];
       const auto& eddy = row.walls.flow.eddy;
       // The inlet's values have just been set, and on a coarse mesh they may be another rank's ghosts.
       if (eddy.data != nullptr && top_ > 0) stage.halos[n].exchange(eddy);
       refresh_viscous(executor_, walls_of(row, settings), row.splitters, row.state[1 - stage.now],
                       static_cast<Real>(settings.onset_reynolds), [&] { stage.halos[n].exchange(eddy); });
-    }
+    });
     restrict_diffusion();
   }
 
   void restrict_diffusion() {
-    for (int level = top_; has_coarser(level); ++level) {
-      for (std::size_t n = 0; n < levels_[level].rows.size(); ++n) {
+    each_row([&](std::size_t n) {
+      for (int level = top_; has_coarser(level); ++level) {
         const Row& from = levels_[level].rows[n];
         const Row& to = levels_[level + 1].rows[n];
         executor_.each(to.grid.shape(), RestrictDiffusion<Real>{from.to_coarser, from.grid.areas,
@@ -234,7 +271,7 @@ class Engine final : public Backend {
                                                                 to.walls.flow.diffusion, to.splitters});
         levels_[level + 1].halos[n].exchange(to.walls.flow.diffusion);
       }
-    }
+    });
   }
 
   /// Improves a level from the coarser ones. The step that finds its residual is not applied.
@@ -245,13 +282,13 @@ class Engine final : public Backend {
     finish_halos(level);
     coarse.now = 0;
     const auto scale = static_cast<Real>(level == top_ ? settings.restriction : settings.deep_restriction);
-    for (std::size_t n = 0; n < fine.rows.size(); ++n) {
+    each_row([&](std::size_t n) {
       const Row& from = fine.rows[n];
       const Row& to = coarse.rows[n];
       executor_.each(to.grid.shape(), Restrict<Real>{from.to_coarser, scale, from.state[fine.now],
                                                      from.history, to.state[0], to.start, to.forcing});
       coarse.halos[n].exchange(to.state[0]);
-    }
+    });
     const auto smooth = [&](int steps, Forcing first) {
       for (int n = 0; n < steps; ++n)
         take_step(settings, level + 1, n > 0, n == 0 ? first : Forcing::add, Keep::change);
@@ -262,7 +299,7 @@ class Engine final : public Backend {
       smooth(settings.steps_up, Forcing::add);
     }
     finish_halos(level + 1);
-    for (std::size_t n = 0; n < fine.rows.size(); ++n) {
+    each_row([&](std::size_t n) {
       const Row& from = coarse.rows[n];
       const Row& to = fine.rows[n];
       executor_.each(from.grid.shape(), Correction<Real>{from.grid, gas<Real>(settings),
@@ -270,14 +307,14 @@ class Engine final : public Backend {
                                                          from.state[coarse.now], from.start});
       coarse.halos[n].exchange(from.start);
       executor_.each(to.grid.shape(), Prolong<Real>{to.to_coarser, 1, from.start, to.state[fine.now]});
-    }
+    });
   }
 
   /// Takes each row in runs of planes. It returns with the ghosts of what it wrote still on their way: the
   /// next step waits for each run's as it needs them, and any other use must call finish_halos() first.
   void take_step(const Settings& settings, int level, bool scree, Forcing forced, Keep keep) {
     Stage& stage = levels_[level];
-    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+    each_row([&](std::size_t n) {
       const Row& row = stage.rows[n];
       const Field<Real>& next = row.state[1 - stage.now];
       Step<Real> step = step_rule<Real>(problem_, settings, n, forced);
@@ -306,7 +343,7 @@ class Engine final : public Backend {
         if (settings.classic) finish_classic(settings, stage, n);
         halo.start(run, keep == Keep::change ? next : row.history);
       }
-    }
+    });
     if (keep == Keep::change) stage.now = 1 - stage.now;
   }
 
@@ -336,7 +373,7 @@ class Engine final : public Backend {
   template <class Make>
   void on_lines(const Settings& settings, const Make& make) {
     const Stage& stage = levels_[top_];
-    for (std::size_t n = 0; n < stage.rows.size(); ++n) {
+    each_row([&](std::size_t n) {
       const Row& row = stage.rows[n];
       UpdateLines<Real> lines = row.lines;
       lines.planes.gas = gas<double>(settings);
@@ -348,7 +385,7 @@ class Engine final : public Backend {
       const int nk = row.grid.nk;
       const bool outlet = row.slab.owns(problem_.levels[top_][n].shape().ni - 1);
       executor_.lines(row.slab.owns(0) ? 0 : nk, outlet ? 2 * nk : nk, make(lines));
-    }
+    });
   }
 
   void integrate_lines(const Settings& settings) {
@@ -379,6 +416,7 @@ class Engine final : public Backend {
   const Problem& problem_;
   Executor executor_;
   std::vector<Stage> levels_;
+  std::vector<EarlierFlows<Executor, Real>> earlier_;
   Sums<5>* totals_ = nullptr;
   std::vector<std::pair<int, Settings>> recipes_;
   int top_ = 0;  ///< the level that acts as the finest

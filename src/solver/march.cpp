@@ -149,10 +149,14 @@ class March {
     progress_.gentle_start = caution > 0 ? 1 : 0;
     if (start.progress) {
       start.progress->extrapolation.on |= progress_.extrapolation.on;
-      progress_ = std::move(*start.progress);
+      progress_ = *start.progress;
       if (approach_.active()) progress_.approach = approach_;
       progress_.caution = std::min<long>(progress_.caution + caution, most_caution);
       choose();
+    }
+    for (int n = 0; n < std::ssize(start.held); ++n) {
+      backend_.load(0, start.held[n], 0);
+      backend_.hold_flow(n);
     }
     backend_.load(0, start.rows, progress_.steps);
   }
@@ -255,7 +259,7 @@ class March {
   void change_caution(long caution) {
     progress_.caution = caution;
     progress_.first_sample = record_.history.size() - 1;
-    progress_.extrapolation.flows.clear();
+    progress_.extrapolation.held = 0;
     choose();
   }
 
@@ -323,7 +327,7 @@ class March {
       if (guess_.compresses() && problem_.setup->passage.bent) damp_ringing(target);
       if (progress_.swing == 0 && has_choked(samples(), target)) {
         progress_.choked_pressure = back_pressure(reading);
-        progress_.extrapolation.flows.clear();
+        progress_.extrapolation.held = 0;
         choose();
       }
       if (std::abs(samples().back().mass_flow_out / target - 1) > 1e-4) return std::nullopt;
@@ -399,9 +403,11 @@ class March {
     const bool restartable = control_.keep_restart && record_.status != Status::diverged;
     std::vector<RowState> rows = backend_.save(restartable);
     // Only a run that was cut short needs the earlier flows, which are several times the size of the rest.
-    if (record_.status == Status::converged || record_.status == Status::choked)
-      progress_.extrapolation.flows.clear();
-    solution_.restart = restartable ? restart_data(problem_, settings_, rows, progress_) : RestartData{};
+    const bool over = record_.status == Status::converged || record_.status == Status::choked;
+    HeldFlows held(restartable && !over ? progress_.extrapolation.held : 0);
+    for (int n = 0; n < std::ssize(held); ++n) held[n] = backend_.held_flow(n);
+    solution_.restart =
+        restartable ? restart_data(problem_, settings_, rows, progress_, held) : RestartData{};
     solution_.extra.clear();
     if (problem_.setup->viscous())
       solution_.extra = viscous_in_si(problem_, rows, backend_.viscous_report(settings_));

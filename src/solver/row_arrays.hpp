@@ -49,6 +49,9 @@ class RowArrays {
   Shape own() const { return {slab.own_end - slab.own_begin, grid.nj, grid.nk}; }
   int first_own() const { return slab.own_begin - slab.begin; }
 
+  /// The ends' nodes as one row.
+  Layout end_layout() const { return Layout({2 * grid.nj * grid.nk, 1, 1}); }
+
   /// Wipes out all trace of an earlier flow, even in the padding.
   void clear() const {
     for (const Field<Real>& field : {state[0], state[1], history, forcing, start}) memory_.clear(field, grid);
@@ -134,9 +137,6 @@ class RowArrays {
                                make_copy<int>(axes[axis].above), static_cast<int>(axes[axis].below.size())};
     }
   }
-
-  /// The ends' nodes as one row.
-  Layout end_layout() const { return Layout({2 * grid.nj * grid.nk, 1, 1}); }
 
   RowMemory<Executor, Real> memory_;
 };

@@ -133,12 +133,12 @@ std::optional<StoredStart> continuation(const Problem& problem, const Settings& 
   start.rows = stored_rows(problem, data, "");
   if (start.rows.empty()) return std::nullopt;
   if (const std::vector<double> first = array("extrapolation"); first.size() == 1 && is_count(first[0])) {
-    auto& [on, first_step, flows] = start.progress->extrapolation = {true, static_cast<long>(first[0])};
-    while (flows.size() + 1 < Extrapolation::most_flows) {
-      std::vector<RowState> rows = stored_rows(problem, data, earlier_flow(flows.size()));
-      if (rows.empty() || rows[0].eddy[0].size() != start.rows[0].eddy[0].size()) break;
-      flows.push_back(std::move(rows));
+    while (std::ssize(start.held) < earlier_flows) {
+      std::vector<RowState> rows = stored_rows(problem, data, earlier_flow(start.held.size()));
+      if (rows.empty()) break;
+      start.held.push_back(std::move(rows));
     }
+    start.progress->extrapolation = {true, static_cast<long>(first[0]), static_cast<int>(start.held.size())};
   }
   return start;
 }
@@ -191,7 +191,7 @@ std::vector<NodeArrays> viscous_in_si(const Problem& problem, std::vector<RowSta
 }
 
 RestartData restart_data(const Problem& problem, const Settings& settings, const std::vector<RowState>& rows,
-                         const Progress& progress) {
+                         const Progress& progress, const HeldFlows& held) {
   RestartData data;
   data["signature"] = signature(problem, settings);
   data["progress"] = {static_cast<double>(progress.steps), static_cast<double>(progress.gentle_start),
@@ -202,9 +202,9 @@ RestartData restart_data(const Problem& problem, const Settings& settings, const
   if (const auto& [throttle, pressure, flow, tried] = progress.approach; tried)
     data["approach"] = {throttle.shut_pressure, throttle.slope, pressure, flow};
   store_rows(data, rows, "");
-  const auto& [on, first_step, flows] = progress.extrapolation;
-  if (on) data["extrapolation"] = {static_cast<double>(first_step)};
-  for (std::size_t n = 0; n < flows.size(); ++n) store_rows(data, flows[n], earlier_flow(n));
+  if (progress.extrapolation.on)
+    data["extrapolation"] = {static_cast<double>(progress.extrapolation.first_step)};
+  for (std::size_t n = 0; n < held.size(); ++n) store_rows(data, held[n], earlier_flow(n));
   return data;
 }
 

@@ -30,13 +30,17 @@ std::vector<BlockFlow> flow_in_si(const Problem& problem, const Settings& settin
 std::vector<NodeArrays> viscous_in_si(const Problem& problem, std::vector<RowState>& rows,
                                       std::vector<BlockFlow> reports);
 
+/// Those that a backend holds for Extrapolation, oldest first.
+using HeldFlows = std::vector<std::vector<RowState>>;
+
 /// All that a run needs to go on bit for bit.
 RestartData restart_data(const Problem& problem, const Settings& settings, const std::vector<RowState>& rows,
-                         const Progress& progress);
+                         const Progress& progress, const HeldFlows& held);
 
 struct StoredStart {
   std::vector<RowState> rows;
   std::optional<Progress> progress;  ///< only if this continues the stored run
+  HeldFlows held;
 };
 
 /// `settings` are those of a fresh run.

@@ -87,6 +87,8 @@ class Fragile final : public Backend {
   std::vector<BlockFlow> viscous_report(const Settings& settings) override {
     return sound_->viscous_report(settings);
   }
+  void hold_flow(int number) override { sound_->hold_flow(number); }
+  std::vector<RowState> held_flow(int number) override { return sound_->held_flow(number); }
   void refine() override { sound_->refine(); }
 
  private:
