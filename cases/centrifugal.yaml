@@ -33,7 +33,7 @@ rows:
   - name: diffuser
     blade_count: 17
     sections:                 # one alone holds from hub to casing
-      - {leading_r: 112 mm, trailing_r: 150 mm, angles: [62, 58, 53], thickness: [1 mm, 2.5 mm, 1.5 mm]}
+      - {leading_r: 112 mm, trailing_r: 145 mm, angles: [62, 59, 56], thickness: [1 mm, 2.5 mm, 1.5 mm]}
     nodes: [113, 33, 17]
 
 inlet:
@@ -41,8 +41,8 @@ inlet:
   total_temperature: 288.15
 
 outlet:
-  mass_flow: 1.0
+  mass_flow: 1.05
 
 mesh:
   upstream: 0.4               # meridional chords
-  downstream: 0.6
+  downstream: 0.5

@@ -22,10 +22,11 @@ class Cases(ProgramTest):
     def assert_between(self, found: float, low: float, high: float) -> None:
         self.assertTrue(low < found < high, f"{found} is not between {low} and {high}")
 
-    def converged(self, *nodes: int) -> Any:
-        """The summary of the case that the running test is named after."""
+    def converged(self, *nodes: int, rows: tuple[list[int], ...] = ()) -> Any:
+        """The summary of the case that the running test is named after, with these nodes or each row's own."""
         case = SOURCE / "cases" / f"{self._testMethodName.removeprefix('test_')}.yaml"
-        settings = (f"mesh.nodes={list(nodes)}", "output.report=false", "output.fields=false")
+        mesh = [f"rows.{n}.nodes={own}" for n, own in enumerate(rows)] or [f"mesh.nodes={list(nodes)}"]
+        settings = (*mesh, "output.report=false", "output.fields=false")
         self.bladerow("run", case, "--out", "out", *(f"--set={setting}" for setting in settings))
         found = self.summary("out")
         self.assertEqual((found["status"], found["warnings"]), ("converged", []))
@@ -125,3 +126,32 @@ class Cases(ProgramTest):
         self.assertLess(abs(found["outlet"]["flow_angle"]), 5)  # it is designed to leave little swirl
         for mismatch in found["mixing_planes"][0].values():
             self.assertLess(abs(mismatch), 2e-4)
+
+    def test_centrifugal(self) -> None:
+        found = self.converged(rows=([57, 21, 9], [41, 13, 7]))
+        impeller, diffuser = found["rows"]
+        spin = 38000 * pi / 30
+        work = CP * (found["outlet"]["total_temperature"] - 288.15)
+        self.assert_close(-impeller["torque"] * spin, found["inlet"]["mass_flow"] * work, 0.005)
+        # The mixing plane lies half-way between the two rows' edges.
+        self.assert_close(work, spin * 0.106 * impeller["outlet"]["tangential_velocity"], 0.01)
+        wiesner = 1 - sqrt(cos(radians(40))) / 18**0.7
+        self.assertAlmostEqual(impeller["slip_factor"], wiesner, delta=0.03)
+        self.assert_between(diffuser["incidence"], -4, 4)
+        # Vanes that take swirl out recover more than a free vortex would, out to the same radius.
+        self.assert_between(diffuser["pressure_recovery"], 1 - (0.106 / 0.162) ** 2, 0.9)
+        self.assert_between(found["isentropic_efficiency"], 0.92, 1)
+
+    def test_radial_turbine(self) -> None:
+        found = self.converged(rows=([41, 17, 5], [57, 17, 11]))
+        nozzle, rotor = found["rows"]
+        spin = 31000 * pi / 30
+        drop = CP * (600 - found["outlet"]["total_temperature"])
+        self.assert_close(rotor["torque"] * spin, found["inlet"]["mass_flow"] * drop, 0.005)
+        self.assertAlmostEqual(nozzle["outlet"]["flow_angle"], 70, delta=3)
+        # A radial turbine is best with its tip at 0.7 of the spouting velocity, and some negative incidence.
+        spouting = sqrt(2 * drop / found["total_to_static_efficiency"])
+        self.assert_between(spin * 0.1 / spouting, 0.65, 0.75)
+        self.assert_between(rotor["incidence"], -35, -5)
+        self.assert_between(found["isentropic_efficiency"], 0.95, 1)
+        self.assertEqual(found["stages"][0]["rows"], ["nozzle", "rotor"])

@@ -1,7 +1,8 @@
-"""Results stored in format 1 still open whole.
+"""Results stored in formats 1 and 2 still open whole.
 
 format1/ holds two results of version 1.0.0, each with its case, summary and history: a converged 2D cascade,
-and an annular stage after 400 steps. Never write them again; a new format gets a folder of its own.
+and an annular stage after 400 steps. format2/ holds a turbulent impeller, with a splitter, both gaps and a
+diffuser. Never write them again; a new format gets a folder of its own.
 Nothing here depends on the solver's constants.
 """
 
@@ -14,8 +15,10 @@ from typing import Any
 
 from program import ProgramTest
 
-STORED = Path(__file__).parent / "format1"
-NAMES = ("cascade", "stage")
+STORED = {
+    name: Path(__file__).parent / folder
+    for name, folder in (("cascade", "format1"), ("stage", "format1"), ("impeller", "format2"))
+}
 
 
 def figure(summary: Any, path: str) -> Any:
@@ -24,17 +27,17 @@ def figure(summary: Any, path: str) -> Any:
     return summary
 
 
-class Format1(ProgramTest):
+class StoredFormats(ProgramTest):
     def setUp(self) -> None:
         super().setUp()
-        shutil.copytree(STORED, self.folder, dirs_exist_ok=True)
-        for name in NAMES:
-            packed = (STORED / f"{name}.cgns.xz").read_bytes()
+        for name, folder in STORED.items():
+            shutil.copytree(folder, self.folder, dirs_exist_ok=True)
+            packed = (folder / f"{name}.cgns.xz").read_bytes()
             (self.folder / f"{name}.cgns").write_bytes(lzma.decompress(packed))
 
     def results(self) -> Iterator[tuple[str, Any]]:
-        for name in NAMES:
-            yield name, json.loads((STORED / f"{name}.json").read_text())
+        for name in STORED:
+            yield name, json.loads((self.folder / f"{name}.json").read_text())
 
     def test_compare_finds_the_stored_figures(self) -> None:
         for name, stored in self.results():
@@ -53,12 +56,14 @@ class Format1(ProgramTest):
             page = self.contents(name)["report.html"].decode()
             self.assertIn(f"{stored['steps']} steps", page)
             self.assertIn(stored["device"], page)
-            self.assertIn("axial_chord", page)
+            self.assertIn("trailing_r" if name == "impeller" else "axial_chord", page)
             for row in stored["rows"]:
                 self.assertIn(row["name"], page)
-                self.assertIn(f">{row['zweifel_coefficient']:.3f}<", page)
+                if row["static_pressure_ratio"] < 1:
+                    self.assertIn(f">{row['zweifel_coefficient']:.3f}<", page)
                 self.assertIn(f">{1000 * row['throat']:.2f}<", page)
         self.assertIn("streamlines.vtp", self.contents("stage"))
+        self.assertIn(b"Main blade and splitter", self.contents("impeller")["report.html"])
 
     def test_a_restart_keeps_the_flow_and_the_history(self) -> None:
         for name, stored in self.results():

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from validation.checks import Row, Subject, near
@@ -10,10 +11,10 @@ from validation.plan import Inputs, Plan
 from validation.runner import Job, Picture, Record, read_table
 
 # Each build's table, and the readings on its 100 % line that are run.
-BUILDS = {"vaneless": ("map_vaneless_nobleed", (545, 549, 553)), "vaned": ("map_vaned", (3624, 4326))}
+BUILDS = {"vaneless": ("map_vaneless_nobleed", (545, 549, 553)), "vaned": ("map_vaned", (3300, 5089))}
 PICTURED = "hecc-vaneless-549"
-MOST_STEPS = {"vaneless": 10000, "vaned": 8000}
-DIFFUSER_NODES = [145, 65, 33]
+MOST_STEPS = 12000
+VANED_NODES = {"rows.0.nodes": [145, 65, 41], "rows.1.nodes": [145, 65, 33]}
 
 
 @dataclass(frozen=True)
@@ -81,15 +82,15 @@ def plan(inputs: Inputs) -> Plan:
                 "inlet.total_temperature": reading["T0_in_K"],
                 "outlet.mass_flow": reading["mdot_kgs"],
                 "rows.0.rpm": -reading["rpm"],
-                "solver.max_steps": MOST_STEPS[build],
+                "solver.max_steps": MOST_STEPS,
             }
             if build == "vaneless":
                 settings["output.traverses"] = [RAKES]
             elif not inputs.quick:
-                settings["rows.1.nodes"] = DIFFUSER_NODES
+                settings |= VANED_NODES
             settings |= inputs.coarse(49, 25, 13, steps=200)
             drawn = pictures if name == PICTURED else ()
-            jobs.append(Job(name, cases[build], settings=settings, large=True, pictures=drawn))
+            jobs.append(Job(name, cases[build], settings=settings, large=True, tables=("rakes",), pictures=drawn))
     return Plan(jobs, lines)
 
 
@@ -100,6 +101,20 @@ def chosen(build: str, line: list[Record]) -> dict[str, Record]:
         for reading in line
         if reading["reading"] in BUILDS[build][1]
     }
+
+
+def by_area(run: Record) -> Record:
+    """The run, with its figures at the rakes averaged across the span as the rig's are."""
+    rakes = run["rakes"]
+
+    def mean(column: str) -> float:
+        points = pairwise(zip(rakes["span"], rakes[column], strict=True))
+        return float(sum((high - low) * (first + second) / 2 for (low, first), (high, second) in points))
+
+    pressure, temperature = mean("total_pressure_ratio"), mean("total_temperature_ratio")
+    efficiency = (pressure ** (2 / 7) - 1) / (temperature - 1)
+    figures = zip((each.key for each in QUANTITIES), (temperature, pressure, efficiency), strict=True)
+    return run | {"traverses": {"impeller": dict(figures)}}
 
 
 def check(part: Record) -> Iterator[Row]:

@@ -36,7 +36,10 @@ def hecc(page: Page, part: Record) -> Iterator[str]:
                 markersize=4,
                 label=label if axes is figure.axes[-1] else None,
             )
-        for run, reading in points:
+        listed = [(label, run, reading) for run, reading in points]
+        if build == "vaneless":
+            listed += [(f"{label}, by area", radial.by_area(run), reading) for run, reading in solved]
+        for place, run, reading in listed:
             cells = [
                 f"{each.computed(run, station):.3f} ({each.measured(reading, station):.3f})"
                 if "traverses" in run
@@ -44,7 +47,7 @@ def hecc(page: Page, part: Record) -> Iterator[str]:
                 for each in radial.QUANTITIES
             ]
             flow = f"{reading['mdot_corr_kgs']:.2f}"
-            lines.append((label, f"{reading['reading']:g}", flow, status(run), *cells))
+            lines.append((place, f"{reading['reading']:g}", flow, status(run), *cells))
     yield page.plot("hecc", "The 100 % line: measured (circles) and computed (squares)", figure)
     header = ("Build and place", "Reading", "kg/s, corrected", "Status")
     yield table((*header, *(f"{each.label.capitalize()} (rig)" for each in radial.QUANTITIES)), lines)

@@ -27,6 +27,7 @@ TABLES = {
     "friction": ("surface.csv", ("side", "x_over_cx", "wall_shear")),
     "span": ("span.csv", ("span", "flow_angle", "loss_coefficient")),
     "survey": ("span.csv", ("span", "flow_angle", "total_pressure", "total_temperature")),
+    "rakes": ("traverse-impeller.csv", ("span", "total_pressure_ratio", "total_temperature_ratio")),
     "layer": ("traverse-layer.csv", ("y", "velocity")),
 }
 STATUS_OF_EXIT_CODE = {2: "refused", 4: "diverged"}
