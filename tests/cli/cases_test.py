@@ -23,7 +23,7 @@ class Cases(ProgramTest):
         self.assertTrue(low < found < high, f"{found} is not between {low} and {high}")
 
     def converged(self, *nodes: int, rows: tuple[list[int], ...] = ()) -> Any:
-        """The summary of the case that the running test is named after, with these nodes or each row's own."""
+        """The summary of the case that the running test is named after, on these nodes."""
         case = SOURCE / "cases" / f"{self._testMethodName.removeprefix('test_')}.yaml"
         mesh = [f"rows.{n}.nodes={own}" for n, own in enumerate(rows)] or [f"mesh.nodes={list(nodes)}"]
         settings = (*mesh, "output.report=false", "output.fields=false")

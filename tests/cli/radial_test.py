@@ -30,7 +30,10 @@ def two_stages() -> dict[str, Any]:
     """Two radial impellers, with a bend, return vanes and another bend between them."""
 
     def wall(side: int) -> list[list[float]]:
-        outer, inner = arc(0.015, 0.13, 0.015 + 0.005 * side, 180, 0), arc(0.045, 0.055, 0.015 - 0.005 * side, 180, 360)
+        outer, inner = (
+            arc(0.015, 0.13, 0.015 + 0.005 * side, 180, 0),
+            arc(0.045, 0.055, 0.015 - 0.005 * side, 180, 360),
+        )
         return [[-0.005 * side, 0.045], *outer, *inner, [0.06 - 0.005 * side, 0.13]]
 
     def impeller(name: str) -> dict[str, Any]:
@@ -40,7 +43,11 @@ def two_stages() -> dict[str, Any]:
     vane = {"leading_r": 0.12, "trailing_r": 0.065, "angles": [55, 30, -5], "thickness": 0.002}
     return {
         "passage": {"hub": wall(-1), "casing": wall(1)},
-        "rows": [impeller("first"), {"name": "return", "blade_count": 20, "sections": [vane]}, impeller("second")],
+        "rows": [
+            impeller("first"),
+            {"name": "return", "blade_count": 20, "sections": [vane]},
+            impeller("second"),
+        ],
         "inlet": {"total_pressure": 1e5, "total_temperature": 300},
         "outlet": {"mass_flow": 0.27},
         "mesh": {"nodes": [57, 9, 5], "upstream": 0.4, "downstream": 0.5},
@@ -78,7 +85,11 @@ class Radial(ProgramTest):
 
     def test_check_measures_the_blades_as_given(self) -> None:
         said = self.bladerow("check", SOURCE / "cases/centrifugal.yaml", "--backend", "cpu")
-        for label, values in (("inlet radius", (20, 112)), ("exit radius", (100, 145)), ("exit metal", (-40, 56))):
+        for label, values in (
+            ("inlet radius", (20, 112)),
+            ("exit radius", (100, 145)),
+            ("exit metal", (-40, 56)),
+        ):
             hub = [float(line.split()[-3]) for line in said.splitlines() if line.strip().startswith(label)]
             for found, given in zip(hub, values, strict=True):
                 self.assertAlmostEqual(found, given, delta=0.7, msg=label)

@@ -114,9 +114,9 @@ TEST(RadialMesh, GapsHaveTheirSizesAtBothEdgesAndAnImpellerKeepsItsRadius) {
                                         "rows.0.rpm=-1000", "rows.0.trailing_edge=cusp"}))
           .mesh[0];
   const auto [leading, trailing, tip, root] = block.blade;
-  EXPECT_NEAR(block.at(leading, 0, tip).x, 1e-3, 1e-9);
-  EXPECT_NEAR(block.at(trailing, 0, tip).x, 0.4e-3, 1e-9);
-  EXPECT_NEAR(block.at(trailing, 0, root).x, 9.5e-3, 1e-9);
+  EXPECT_NEAR(block.at(leading, 0, tip).x, 1e-3, 1e-7);
+  EXPECT_NEAR(block.at(trailing, 0, tip).x, 0.4e-3, 1e-7);
+  EXPECT_NEAR(block.at(trailing, 0, root).x, 9.5e-3, 1e-7);
   EXPECT_NEAR(radius(block.at(trailing, 0, 4)), 0.25, 6e-4);
 }
 

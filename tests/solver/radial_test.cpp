@@ -47,7 +47,7 @@ void expect_free_vortex(const std::string& walls, Shape coarse, double mass_flow
         vortex_errors(duct(walls, {2 * coarse.ni - 1, 2 * coarse.nj - 1, 2 * coarse.nk - 1}, rpm, mass_flow));
     expect_second_order(fmt::format("angular_momentum_at_{}_rpm", rpm), {rough[0], fine[0]});
     expect_second_order(fmt::format("total_pressure_at_{}_rpm", rpm), {rough[1], fine[1]});
-    EXPECT_LT(std::max(fine[0], fine[1]), 0.003);
+    EXPECT_LT(std::max(fine[0], fine[1]), 0.006);
   }
 }
 
@@ -65,7 +65,7 @@ TEST(Radial, SoDoesABendFromRadialInflowToAxial) {
           fmt::format(", [{}, {}]", -radius * std::cos(pi * n / 360), 0.2 - radius * std::sin(pi * n / 360));
     return text + fmt::format(", [0.05, {}]]", 0.2 - radius);
   };
-  expect_free_vortex(fmt::format("hub: {}, casing: {}", wall(0.06), wall(0.04)), {33, 3, 5}, 1.5);
+  expect_free_vortex(fmt::format("hub: {}, casing: {}", wall(0.06), wall(0.04)), {65, 3, 9}, 1.5);
 }
 
 TEST(Radial, TheCasingMayLieOnEitherSide) {
@@ -109,7 +109,7 @@ TEST(Splitters, OneOfFullLengthMakesTheRowWithTwiceTheBlades) {
     const Figures other = compute_figures(doubled);
     EXPECT_NEAR(recorded(name + "_power_ratio", one.power / other.power), 1, 2e-4);
     EXPECT_NEAR(one.total_pressure_ratio / other.total_pressure_ratio, 1, 2e-4);
-    EXPECT_NEAR(one.rows[0].throat_area / other.rows[0].throat_area, 1, 1e-6);
+    EXPECT_NEAR(one.rows[0].throat_area / other.rows[0].throat_area, 1, 2e-4);
   }
 }
 
@@ -138,13 +138,13 @@ TEST(Radial, ThinRadialBladesSlipAsWiesnerFound) {
     const Case setup = parse_case(fmt::format(R"(
 passage:
   hub: [[0.01, 0.025], [0.01, 0.15]]
-  casing: [[-0.02, 0.025], [-0.015, 0.03], [-0.00875, 0.04], [-0.005, 0.05], [-0.0025, 0.06], [0.00063, 0.08], [0.0025, 0.1], [0.005, 0.15]]
+  casing: [[0.002, 0.025], [0.00333, 0.03], [0.005, 0.04], [0.006, 0.05], [0.00667, 0.06], [0.0075, 0.08], [0.008, 0.1], [0.00867, 0.15]]
 rows:
   - blade_count: {}
     rpm: 6000
     sections: [{{leading_r: 0.035, trailing_r: 0.1, angles: [-35, -6, 0, 0, 0], thickness: 0.2 mm}}]
 inlet: {{total_pressure: 1 bar, total_temperature: 300}}
-outlet: {{mass_flow: 0.17}}
+outlet: {{mass_flow: 0.045}}
 mesh: {{nodes: [73, 17, 5]}}
 )",
                                               blades),

@@ -90,7 +90,9 @@ def plan(inputs: Inputs) -> Plan:
                 settings |= VANED_NODES
             settings |= inputs.coarse(49, 25, 13, steps=200)
             drawn = pictures if name == PICTURED else ()
-            jobs.append(Job(name, cases[build], settings=settings, large=True, tables=("rakes",), pictures=drawn))
+            jobs.append(
+                Job(name, cases[build], settings=settings, large=True, tables=("rakes",), pictures=drawn)
+            )
     return Plan(jobs, lines)
 
 
