@@ -247,7 +247,9 @@ BlockPlan join_channels(std::vector<BlockPlan> blades) {
   plan.lines.resize(plan.lines.size() * channels);
   for (int n = 0; n < channels; ++n) {
     for (int k = 0; k < nk; ++k) {
-      for (int i = 0; i < ni; ++i) {
+      for (int step = 0; step < ni; ++step) {
+        // From the splitter's nose, so that a refusal names a place on it and not on the seam ahead.
+        const int i = (blades[std::max(n, 1)].frame.blade.leading + step) % ni;
         PitchLine& line = plan.line(i, k, n) = blades[n].line(i, k);
         line.last = n + 1 < channels ? blades[n + 1].line(i, k).last - pitch : blades[0].line(i, k).last;
         if (line.last - line.first > 0.02 * pitch / channels) continue;
