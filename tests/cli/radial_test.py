@@ -83,6 +83,20 @@ class Radial(ProgramTest):
         self.bladerow("run", *CENTRIFUGAL, "--set", "flow=turbulent", "--out", "out")
         self.assertLess(abs(self.summary("out")["mixing_planes"][0]["mass_mismatch"]), 3e-5)
 
+    def test_flow_that_comes_back_through_a_mixing_plane_settles(self) -> None:
+        case = (SOURCE / "cases/centrifugal.yaml").read_text()
+        for pinched, wide in (("0.0531", "0.052"), ("0.0535", "0.0515"), ("0.0536", "0.0515")):
+            case = case.replace(f"[{pinched},", f"[{wide},")
+        (self.folder / "wide.yaml").write_text(case)
+        settings = ("flow=turbulent", "rows.0.nodes=[49,19,17]", "rows.1.nodes=[33,13,13]")
+        words = (f"--set={each}" for each in (*settings, "output.report=false", "output.fields=false"))
+        self.bladerow("run", "wide.yaml", "--out", "out", "--backend", "cpu", *words)
+        found = self.summary("out")
+        self.assertGreater(found["rows"][0]["outlet"]["reverse_flow_area"], 0.05)
+        self.assertNotIn("extra_smoothing", found["settings"])
+        for mismatch in found["mixing_planes"][0].values():
+            self.assertLess(abs(mismatch), 0.002)
+
     def test_check_measures_the_blades_as_given(self) -> None:
         said = self.bladerow("check", SOURCE / "cases/centrifugal.yaml", "--backend", "cpu")
         for label, values in (

@@ -175,7 +175,7 @@ TEST(RadialMesh, WhatCannotBeMeshedIsRefusedWithItsPlace) {
   expect_refused({"passage.casing=[[0, 0.3], [0, 0.1]]"}, "passage.casing", "order of the flow");
   expect_refused({"passage.casing=0.3"}, "passage.casing", "list of [x, r]");
   expect_refused({"passage.hub=[[0.01, 0.1], [0.01, 0.3], [0.01, 0.2]]"}, "passage.hub", "further along");
-  expect_refused({"rows.0.splitters=[{start: 0.3, position: 0.02}]"}, "touches the main blade", "r = 0.18");
+  expect_refused({"rows.0.splitters=[{start: 0.3, position: 0.02}]"}, "touches the main blade", "r = 0.179");
   expect_refused(
       {"rows.0.splitters=[{sections: [{leading_r: 0.2, trailing_r: 0.28, angles: 60, thickness: 1 mm}]}]"},
       "trailing edge", "r = 0.28");
