@@ -95,7 +95,7 @@ struct Splitters {
 };
 
 /// One side of a blade, as a pitchwise face of a block.
-struct BladeSide {
+struct BladeWall {
   int j = 0;
   bool upper = true;
   BladeRange blade;
@@ -160,8 +160,8 @@ struct Block {
   Channel channel(int n) const { return splitters.channel(n, shape.nj, blade); }
 
   /// The upper and then the lower side of each blade, the main one first.
-  std::vector<BladeSide> sides() const {
-    std::vector<BladeSide> all = {{0, true, blade}, {shape.nj - 1, false, blade}};
+  std::vector<BladeWall> sides() const {
+    std::vector<BladeWall> all = {{0, true, blade}, {shape.nj - 1, false, blade}};
     for (const auto& [j, range] : splitters) all.insert(all.end(), {{j + 1, true, range}, {j, false, range}});
     return all;
   }

@@ -46,7 +46,7 @@ double WallDistance::to_endwall(const Vec3& point, int k, int& near) const {
       near));
 }
 
-double WallDistance::to_blade(const Vec3& point, const BladeSide& wall, int k, int& near) const {
+double WallDistance::to_blade(const Vec3& point, const BladeWall& wall, int k, int& near) const {
   const BladeRange& blade = wall.blade;
   const int side = wall.j;
   const int section = std::clamp(k, blade.root, blade.tip);
@@ -88,7 +88,7 @@ std::vector<double> WallDistance::line(const Block& part, int first, int i, int 
   if (blade.leading == blade.trailing) return distances;
   std::vector<Vec3> points(nj);
   for (int j = 0; j < nj; ++j) points[j] = facing_passage(part.at(i, j, k), first + i, k);
-  const std::vector<BladeSide> own = part.sides();
+  const std::vector<BladeWall> own = part.sides();
   for (std::size_t side = 0; side < own.size(); ++side) {
     // From the wall to the far end of the line.
     int near = first + i;

@@ -20,10 +20,10 @@ class WallDistance {
  private:
   Vec3 facing_passage(const Vec3& point, int i, int k) const;
   double to_endwall(const Vec3& point, int k, int& near) const;
-  double to_blade(const Vec3& point, const BladeSide& wall, int k, int& near) const;
+  double to_blade(const Vec3& point, const BladeWall& wall, int k, int& near) const;
 
   Block sides_;
-  std::vector<BladeSide> blades_;
+  std::vector<BladeWall> blades_;
   std::array<bool, 2> endwalls_;
 };
 

@@ -88,7 +88,7 @@ Interpolation::Interpolation(const Block& from, int middle, const RowMesh& whole
 
 std::vector<double> Interpolation::operator()(const std::vector<double>& values) const {
   // A periodic point is one point, so both its nodes take the mean of the old mesh's two sides.
-  const std::vector<BladeSide> sides = to_.sides();
+  const std::vector<BladeWall> sides = to_.sides();
   const auto across = [&](int i, int j, int k) {
     const auto heavier = [&](int of) { return along_[1][of].line[along_[1][of].weight[0] >= 0.5 ? 0 : 1]; };
     for (std::size_t n = 0; n < sides.size(); n += 2) {

@@ -41,7 +41,7 @@ SurfaceDistribution distribution(const Solution& solution, std::size_t row, cons
   const double leading_x = section_fact(block, station, &SectionFacts::leading_x);
   const double axial_chord = section_fact(block, station, &SectionFacts::trailing_x) - leading_x;
   for (const int number : {2 * splitter, 2 * splitter + 1}) {
-    const BladeSide side = block.sides()[number];
+    const BladeWall side = block.sides()[number];
     const int j = side.j;
     for (int i = side.blade.leading; i <= side.blade.trailing; ++i) {
       const auto node = [&](int k) { return block.shape.index(i, j, k); };
@@ -64,7 +64,7 @@ SurfaceDistribution distribution(const Solution& solution, std::size_t row, cons
 void add_forces(const Solution& solution, std::size_t row, RowFigures& figures) {
   const Block& block = solution.mesh[row];
   const int layers = block.two_dimensional() ? 1 : 2;
-  const std::vector<BladeSide> sides = block.sides();
+  const std::vector<BladeWall> sides = block.sides();
   Vec3 force;
   double torque = 0;
   for (int k = 0; k + layers <= block.shape.nk; ++k) {

@@ -25,7 +25,7 @@ struct Load {
 Load blade_friction(const Solution& walls, std::size_t row) {
   const Block& block = walls.mesh[row];
   const int layers = block.two_dimensional() ? 1 : 2;
-  const std::vector<BladeSide> sides = block.sides();
+  const std::vector<BladeWall> sides = block.sides();
   Load load;
   for (int k = 0; k + layers <= block.shape.nk; ++k) {
     for (int i = block.blade.leading; i < block.blade.trailing; ++i) {

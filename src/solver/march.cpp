@@ -25,6 +25,9 @@ constexpr long most_rough_steps = 500;
 constexpr std::size_t most_cautious_samples = 50;
 constexpr std::size_t most_filling_samples = 250;
 
+/// Gentler steps get this many samples to work, before a remedy that costs false loss.
+constexpr std::size_t fewest_before_smoothing = 100;
+
 /// A throttle that approaches a pressure stays at one setting for no more samples than this.
 constexpr std::size_t most_approach_samples = 50;
 
@@ -315,7 +318,9 @@ class March {
                        record_.steps));
     }
     if (progress_.approach.active()) return approach_pressure();
-    if (!input().cfl && !settings_.classic && progress_.caution < most_caution &&
+    const bool may_be_young =
+        progress_.caution == harmless_caution && samples().size() < fewest_before_smoothing;
+    if (!input().cfl && !settings_.classic && progress_.caution < most_caution && !may_be_young &&
         needs_caution(samples(), settings_)) {
       if (progress_.caution >= allowed_caution()) return give_up("The flow would not settle.");
       change_caution(progress_.caution + 1);

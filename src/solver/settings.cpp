@@ -82,6 +82,9 @@ Settings choose_settings(const Case& setup, const OutletRule& outlet, double mac
   }
   settings.slowing = std::clamp(0.85 * mach * mach, 1e-4, 1.0);
   settings.fine = fine_smoothing(input.smoothing, caution);
+  // The edges know only the absolute Mach number, and a machine's rows are seldom meshed finely enough.
+  if (std::ranges::any_of(setup.rows, [](const RowInput& row) { return row.speed != 0; }))
+    settings.fine.supersonic = 0;
   settings.wall_mixing = 0.28 * input.smoothing * std::sqrt(settings.slowing);
   settings.least_diffusing = extra_smoothing(caution) > 0 ? 1 : 0;
 

@@ -43,7 +43,7 @@ rows:
       - {span: 1, axial_chord: 85 mm, inlet_angle: -74, exit_angle: -70}
 inlet: {total_pressure: 80 kPa, total_temperature: 375}
 outlet: {static_pressure: 7000}
-mesh: {nodes: [25, 7, 5]}
+mesh: {nodes: [33, 9, 7]}
 )",
                     "steam.yaml", {});
 }
