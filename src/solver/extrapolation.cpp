@@ -16,11 +16,13 @@ bool Extrapolation::suits(const Case& setup) {
 void Extrapolation::visit(const Problem& problem, Backend& backend, long step) {
   constexpr long reading = 20;
   // In 3D most runs are over before a slow mode stands out, and so never need the memory.
-  const long earliest = problem.levels[0][0].shape().nk > 2 ? 800 : 60;
+  // But a radial machine rings from the start, with a period of one or two thousand steps.
+  const bool rings = problem.setup->passage.bent;
+  const long earliest = problem.levels[0][0].shape().nk > 2 && !rings ? 800 : 60;
   if (!on || step < earliest || step % reading != 0) return;
   if (held == 0) first_step = step;
   // The longer a run has lasted, the slower are the modes that are left.
-  if (step != first_step + held * reading * std::max(first_step / 400, 1L)) return;
+  if (step != first_step + held * reading * (rings ? 10 : std::max(first_step / 400, 1L))) return;
   backend.hold_flow(held);
   held = (held + 1) % (earlier_flows + 1);
 }
