@@ -215,7 +215,7 @@ class Writer {
     const double room = ((ahead ? course_.ends().x : course_.ends().y) - edge) / chord;
     double length = machine_.walls_end_at_ends ? std::ceil(10 * room) / 10 : 1;
     if (course_.bent() && !machine_.walls_end_at_ends) {
-      length = std::ranges::min({0.5, 0.4, 0.3, 0.2}, {}, [&](double chords) {
+      length = std::ranges::min(std::array{0.5, 0.4, 0.3, 0.2}, {}, [&](double chords) {
         return std::max(course_.turning(edge + std::min(chords, room) * chord), 5 * degree);
       });
     }

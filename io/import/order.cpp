@@ -11,6 +11,8 @@
 namespace bladerow::foreign {
 namespace {
 
+constexpr std::size_t most_blades_in_set = 64;
+
 /// Half a turn about a radius, which keeps each blade's hand.
 void turn_round(Machine& machine) {
   for (Polyline* wall : {&machine.hub, &machine.casing}) {
@@ -139,6 +141,10 @@ bool rule(Blade& blade, const Polyline& hub) {
 
 void order_blades(Machine& machine, std::size_t index, const Course& course) {
   Row& row = machine.rows[index];
+  if (row.splitters.size() >= most_blades_in_set) {
+    fail(machine.file, 0,
+         fmt::format("row {} is over the limit of {} different blades.", index + 1, most_blades_in_set));
+  }
   for (Blade& splitter : row.splitters) {
     if (course.reach(splitter).chord > 1.05 * course.reach(row.blade).chord) std::swap(splitter, row.blade);
   }
