@@ -214,6 +214,7 @@ MeanFlow follow(const std::vector<MeanRow>& rows, Approach approach, double mass
     pass(exit, rothalpy, frame, -rows[n].slip * frame, std::tan(metal + (diffuses ? 0.2 * camber : 0)));
     total = rothalpy + frame * swirl / heat;
     note_mach(frame);
+    note_mach(0);
   }
   const End& exit = rows.back().ends[1];
   flow.rise = temperature -
