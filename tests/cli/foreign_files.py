@@ -43,12 +43,15 @@ class Row:
     room: float = 0.5
     gap: tuple[float, float] = (0, 0)
     hub_gap: tuple[float, float] = (0, 0)
+    cut: float = 0
+    """The part of the chord by which a splitter is cut back."""
 
     def station(self, share: float, span: float) -> tuple[float, float, float, float]:
         """x, r, and r theta of the upper side and of the thickness, at a fraction of the chord."""
         first, last = (math.tan(math.radians(angle)) for angle in self.angles(span))
-        camber = self.chord * (share - 0.5) * (first + (last - first) * (share + 0.5) / 2)
         width = 2.6 * self.thickness * math.sqrt(share) * (1 - share) if 0 < share < 1 else 0
+        share = self.cut + (1 - self.cut) * share
+        camber = self.chord * (share - 0.5) * (first + (last - first) * (share + 0.5) / 2)
         x, r = self.path(self.start + share * self.chord, span)
         return x, r, camber + width / 2 + self.turn * r, width
 
@@ -299,7 +302,7 @@ if __name__ == "__main__":
         tube_deck(Row(points=5)),
         geomturbo([small], 0.001),
         deck([radial, replace(radial, start=0.12, chord=0.03, rpm=0)]),
-        geomturbo([radial], splitter=replace(radial, start=0.04, chord=0.05), speeds=False),
+        geomturbo([radial], splitter=replace(radial, cut=0.4, turn=0.26), speeds=False),
     ]
     seeds.append("\0".join(turbogrid(small, splitter=small).values()))
     for number, seed in enumerate(seeds):

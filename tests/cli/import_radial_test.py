@@ -8,7 +8,7 @@ import foreign_files as files
 from foreign_files import IMPELLER, STATOR, Row, bend
 from import_case import COARSE, CONDITIONS, ImportCase
 
-SPLITTER = replace(IMPELLER, start=0.04, chord=0.05, turn=0.06)
+SPLITTER = replace(IMPELLER, cut=0.4, turn=math.pi / 12)
 DIFFUSER = replace(IMPELLER, start=0.11, chord=0.03, angles=lambda _: (60, 50), rpm=0, count=19)
 MESH = (*COARSE, "--set", "mesh.nodes=[57,17,9]")
 
@@ -120,7 +120,11 @@ class RadialImportTest(ImportCase):
         self.assertIn("Check the sign", self.convert(files.geomturbo([replace(IMPELLER, rpm=-15000)])))
 
     def test_an_impeller_with_splitters_runs_as_imported(self) -> None:
-        self.convert(files.geomturbo([IMPELLER], splitter=SPLITTER, speeds=False))
+        def narrowing(way: float, span: float) -> tuple[float, float]:
+            return bend(way, span * 0.04 / bend(way, 0)[1])
+
+        main, splitter = (replace(row, path=narrowing) for row in (IMPELLER, SPLITTER))
+        self.convert(files.geomturbo([main], splitter=splitter, speeds=False))
         self.bladerow("run", f"{self.out}/case.yaml", "--out", "result", *MESH)
         result = self.summary("result")
         self.assertLess(abs(result["rows"][0]["incidence"]), 12)
