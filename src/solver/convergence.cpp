@@ -119,9 +119,10 @@ double back_pressure(const Reading& reading) {
 }
 
 bool has_settled(Samples samples, const Settings& settings, double tolerance) {
-  // Slow waves in nearly sonic flow take hundreds of steps to swing back, so the window is long.
-  return stays_within(samples, settings, 0.5, 2 * fewest_samples,
-                      tolerance * (settings.classic ? classic_looseness : 1));
+  // The classic scheme's slow waves are not extrapolated away, and take hundreds of steps to swing back.
+  if (settings.classic)
+    return stays_within(samples, settings, 0.5, 2 * fewest_samples, tolerance * classic_looseness);
+  return stays_within(samples, settings, 1.0 / 3, 2 * fewest_samples, tolerance * 2 / 3);
 }
 
 bool is_roughly_settled(Samples samples, const Settings& settings) {

@@ -96,7 +96,9 @@ class BoundaryLayersTest(ProgramTest):
             self.assert_ratio(summary["rows"][0]["y_plus"]["blade"]["mean"], y_plus, 0.3)
 
     def test_a_trip_is_found_where_it_was_put(self) -> None:
-        summary, said = self.run_plate("flow=turbulent", "reynolds=3e6", "rows.0.transition={upper: 0.3, lower: 0.6}")
+        summary, said = self.run_plate(
+            "flow=turbulent", "reynolds=3e6", "rows.0.transition={upper: 0.3, lower: 0.6}"
+        )
         found = summary["rows"][0]["transition_x_over_cx"]
         self.assertAlmostEqual(found["upper"], 0.3, delta=0.04)
         self.assertAlmostEqual(found["lower"], 0.6, delta=0.04)
@@ -118,7 +120,12 @@ class BoundaryLayersTest(ProgramTest):
             self.assertAlmostEqual(row[f"{name}_force"], lost, delta=0.1 * row[f"{name}_friction"])
 
     def test_power_is_the_rise_in_enthalpy_whatever_turns(self) -> None:
-        stator = ("rows.0.rpm=0", "inlet.flow_angle=-48", "outlet.static_pressure=0.96 bar", "rows.0.casing={rpm: 9000}")
+        stator = (
+            "rows.0.rpm=0",
+            "inlet.flow_angle=-48",
+            "outlet.static_pressure=0.96 bar",
+            "rows.0.casing={rpm: 9000}",
+        )
         for given, tolerance in (((), 0.005), (stator, 0.05)):
             summary, _ = self.run_case(ROTOR, *given)
             self.assert_ratio(summary["power"], summary["power_from_enthalpy"], tolerance)
@@ -128,7 +135,9 @@ class BoundaryLayersTest(ProgramTest):
         summary, said = self.run_case(COMPRESSOR, "inlet.flow_angle=48")
         self.assertEqual(summary["warnings"], [])
         self.assertNotIn("inviscid", said + (self.folder / "out/report.html").read_text())
-        self.assertGreater(min(point["wall_shear"] for name in ("upper", "lower") for point in self.side(name, -1, 0.5)), 0)
+        self.assertGreater(
+            min(point["wall_shear"] for name in ("upper", "lower") for point in self.side(name, -1, 0.5)), 0
+        )
 
         summary, said = self.run_case(COMPRESSOR, "inlet.flow_angle=56")
         row = summary["rows"][0]
@@ -164,8 +173,18 @@ class BoundaryLayersTest(ProgramTest):
         self.bladerow(*words, "1")
         self.finish(self.start(*RANKS, "2", "--mca", "mpi_yield_when_idle", "1", PROGRAM, *words, "2"))
         one, two = (
-            leaves([self.summary(out)["rows"], [[float(line[name] or 0) for name in COLUMNS] for line in self.table(f"{out}/surface.csv")]])
+            leaves(
+                [
+                    self.summary(out)["rows"],
+                    [
+                        [float(line[name] or 0) for name in COLUMNS]
+                        for line in self.table(f"{out}/surface.csv")
+                    ],
+                ]
+            )
             for out in "12"
         )
         for name, value in one.items():
-            self.assertAlmostEqual(value, two[name], delta=1e-6 * abs(value) + 1e-12 if isinstance(value, float) else 0, msg=name)
+            self.assertAlmostEqual(
+                value, two[name], delta=1e-6 * abs(value) + 1e-12 if isinstance(value, float) else 0, msg=name
+            )

@@ -51,7 +51,9 @@ class Map(ProgramTest):
             self.assertAlmostEqual(alone["flow"] / float(row["mass_flow"]), 1, delta=0.002)
             self.assertAlmostEqual(alone["ratio"] / float(row["total_pressure_ratio"]), 1, delta=0.002)
         self.run_at("mass_flow=20", code=3)
-        self.assertAlmostEqual(self.summary("one")["inlet"]["mass_flow"] / float(rows[5]["mass_flow"]), 1, delta=0.005)
+        self.assertAlmostEqual(
+            self.summary("one")["inlet"]["mass_flow"] / float(rows[5]["mass_flow"]), 1, delta=0.005
+        )
 
         highest = max(float(row["exit_static_pressure"]) for row in rows)
         self.run_at(f"static_pressure={1.02 * highest}", code=3)

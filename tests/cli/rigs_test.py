@@ -44,7 +44,9 @@ class StreamTube(ProgramTest):
             self.assertAlmostEqual(flux(plane["mach"]) * 0.05 * depth / flow, 1, delta=0.002)
             self.assertAlmostEqual(plane["mixed_out"]["total_pressure"], 1e5, delta=30)
         self.bladerow("post", "a", "--out", "b", "--no-report")
-        self.assertEqual(json.loads((self.folder / "b/traverses.json").read_text())["traverses"]["half way"], half)
+        self.assertEqual(
+            json.loads((self.folder / "b/traverses.json").read_text())["traverses"]["half way"], half
+        )
 
     def test_a_blades_force_is_the_change_in_momentum(self) -> None:
         self.solve("a", "--set", "passage.avdr=1.2", "--set", "mesh.nodes=[81,25]")
@@ -56,7 +58,9 @@ class StreamTube(ProgramTest):
 
     def test_it_is_refused_where_it_would_be_ignored(self) -> None:
         self.assertIn("passage.avdr", self.solve("a", "--set", "passage.avdr=1.2", *IN_3D, code=2))
-        self.assertIn("passage.avdr", self.bladerow("potential", "vane.yaml", "--set", "passage.avdr=1.2", code=2))
+        self.assertIn(
+            "passage.avdr", self.bladerow("potential", "vane.yaml", "--set", "passage.avdr=1.2", code=2)
+        )
 
 
 class ExitProfile(ProgramTest):
@@ -102,7 +106,9 @@ class Traverses(ProgramTest):
         self.solve("a", *words)
         self.assertEqual({line["x"] for line in self.table("a/traverse-t.csv")}, {"0.03"})
         result = self.summary("a")
-        self.assertAlmostEqual(result["traverses"]["t"]["mass_flow"] / result["inlet"]["mass_flow"], 1, delta=0.02)
+        self.assertAlmostEqual(
+            result["traverses"]["t"]["mass_flow"] / result["inlet"]["mass_flow"], 1, delta=0.02
+        )
         if "MPI" not in self.bladerow("--version"):
             return
         self.finish(self.start(*RANKS, "2", PROGRAM, "run", "vane.yaml", "--out", "b", *words))
@@ -113,7 +119,9 @@ class Traverses(ProgramTest):
         (self.folder / "cone.yaml").write_text(CONE)
         self.bladerow("run", "cone.yaml", "--out", "a")
         result = self.summary("a")
-        self.assertAlmostEqual(result["traverses"]["ring"]["mass_flow"] / result["inlet"]["mass_flow"], 1, delta=0.005)
+        self.assertAlmostEqual(
+            result["traverses"]["ring"]["mass_flow"] / result["inlet"]["mass_flow"], 1, delta=0.005
+        )
         self.assertEqual({line["r"] for line in self.table("a/traverse-ring.csv")}, {"0.27"})
 
     def test_only_a_results_own_files_go_with_it(self) -> None:

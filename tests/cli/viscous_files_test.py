@@ -17,7 +17,10 @@ TURBULENT = ("--set", "flow=turbulent", *FEW_STEPS)
 ROTOR = (
     *("--set", "passage={hub: 0.2, casing: 0.23, slip: [casing]}", "--set", "mesh.nodes=[33,9,9]"),
     *("--set", "outlet={static_pressure: 0.8 bar}"),
-    *("--set", "rows=[{blade_count: 40, rpm: -500, profile: {axial_chord: 0.04, inlet_angle: 20, exit_angle: -55}}]"),
+    *(
+        "--set",
+        "rows=[{blade_count: 40, rpm: -500, profile: {axial_chord: 0.04, inlet_angle: 20, exit_angle: -55}}]",
+    ),
 )
 
 
@@ -40,7 +43,11 @@ class ViscousFilesTest(ProgramTest):
         self.solve("out", *TURBULENT)
         base = self.base("out/solution.cgns")
         flow = base["Row01/FlowSolution"]
-        exponents = {"SkinFrictionX": [1, -1, -2], "ViscosityEddy": [1, -1, -1], "TurbulentSANuTilde": [0, 2, -1]}
+        exponents = {
+            "SkinFrictionX": [1, -1, -2],
+            "ViscosityEddy": [1, -1, -1],
+            "TurbulentSANuTilde": [0, 2, -1],
+        }
         for name, powers in exponents.items():
             self.assertEqual(list(data(flow[name]["DimensionalExponents"])[:3]), powers)
         self.assertNotIn("SkinFrictionZ", flow)

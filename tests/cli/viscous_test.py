@@ -7,7 +7,10 @@ TURBULENT = ("--set", "flow=turbulent", "--set", "mesh.nodes=[81,33]")
 
 class Viscous(ProgramTest):
     def test_each_point_of_a_sweep_has_the_mesh_and_the_answer_of_a_single_run(self) -> None:
-        for key, values in (("gas.viscosity", "1e-5,4e-5,1.6e-4"), ("outlet.isentropic_mach", "0.8,0.5,0.25")):
+        for key, values in (
+            ("gas.viscosity", "1e-5,4e-5,1.6e-4"),
+            ("outlet.isentropic_mach", "0.8,0.5,0.25"),
+        ):
             words = ("vane.yaml", *TURBULENT, "--set", "mesh.y_plus=20", "--out")
             self.bladerow("sweep", *words, key, "--vary", f"{key}={values}")
             rows = self.table(f"{key}/sweep.csv")
@@ -34,5 +37,7 @@ class Viscous(ProgramTest):
     def test_the_papers_method_refuses_it(self) -> None:
         for option in (("--set", "solver.scheme=classic"), ("--kernels", "split"), ("--tile", "16x10x5")):
             with self.subTest(option):
-                self.assertRegex(self.solve("out", *TURBULENT, *option, code=2), "inviscid method.*flow: euler")
+                self.assertRegex(
+                    self.solve("out", *TURBULENT, *option, code=2), "inviscid method.*flow: euler"
+                )
                 self.assertFalse((self.folder / "out").exists())
