@@ -110,14 +110,6 @@ class March {
     return std::span(record_.history).subspan(std::min(progress_.first_sample, record_.history.size()));
   }
 
-  /// A radial machine rings for thousands of steps, and need not then stand still for as many again: the half
-  /// of these that is judged holds two extrapolations, which would show any slow drift.
-  std::span<const HistorySample> telling_samples() const {
-    constexpr std::size_t most = 250;
-    const bool rings = problem_.setup->passage.bent && progress_.extrapolation.on && multigrid();
-    return rings ? samples().last(std::min(samples().size(), most)) : samples();
-  }
-
   void warn(const std::string& text) {
     record_.warnings.push_back(text);
     if (control_.on_note) control_.on_note(text);
@@ -332,7 +324,7 @@ class March {
       }
       if (std::abs(samples().back().mass_flow_out / target - 1) > 1e-4) return std::nullopt;
     }
-    if (!has_settled(telling_samples(), settings_, input().tolerance)) return std::nullopt;
+    if (!has_settled(samples(), settings_, input().tolerance)) return std::nullopt;
     return progress_.choked_pressure != 0 ? choked() : Status::converged;
   }
 
