@@ -17,7 +17,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// On each coarse mesh of the start.
+/// On each coarse mesh of the start, for each stage.
 constexpr long most_rough_steps = 500;
 
 /// Extra smoothing that only the start needed is kept for no more samples than the first of these, or than
@@ -189,9 +189,11 @@ class March {
 
   /// Solves roughly on each coarser mesh in turn.
   bool start_up() {
+    // The gas takes longer to pass through more rows.
+    const long most_steps = most_rough_steps * std::max<long>(std::ssize(problem_.levels[0]) / 2, 1);
     for (; level_ > 0; refine()) {
       std::vector<HistorySample> rough;
-      while (progress_.steps < most_rough_steps && !is_roughly_settled(rough, settings_)) {
+      while (progress_.steps < most_steps && !is_roughly_settled(rough, settings_)) {
         rough.push_back(make_sample(problem_, settings_, advance(sample_steps()), guess_.largest_mach()));
         good_ = {level_, progress_.steps - sample_steps()};
         if (!std::isfinite(rough.back().residual) || slides(rough)) return false;
