@@ -98,11 +98,12 @@ class ClusterTest(ProgramTest):
             return os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6
 
         program = peak("vane.yaml", *CPU)
-        for options in (CPU, (*CPU, "--precision", "double"), ("--backend", "reference")):
+        for options, real in ((CPU, 4), ((*CPU, "--precision", "double"), 8), (("--backend", "reference"), 8)):
             with self.subTest(options=options):
                 words = ("vane.yaml", *IN_3D, "--set", "mesh.nodes=[145,49,41]", *options)
                 asked = float(re.findall(r"Memory needed: ([\d.]+) MB", self.bladerow("check", *words))[0])
-                self.assertAlmostEqual(asked / (peak(*words) - program), 1.05, delta=0.15)
+                held = 5 * 5 * real * 145 * 49 * 41 / 1e6  # the flows that a long run extrapolates from
+                self.assertAlmostEqual(asked / (peak(*words) + held - program), 1.05, delta=0.15)
 
     def test_threads_keep_to_the_jobs_quota_unless_they_are_asked_for(self) -> None:
         cores = len(os.sched_getaffinity(0))

@@ -130,8 +130,8 @@ TEST(StoredSolution, EachKindOfBadFileHasItsOwnMessage) {
   }
 
   write_file(bad, {good});
-  overwrite_node(bad, "/Base/Bladerow/Format", "2");
-  expect_says(bad, "is too new: it has format 2");
+  overwrite_node(bad, "/Base/Bladerow/Format", "9");
+  expect_says(bad, "is too new: it has format 9");
   write_file(bad, {good});
   constexpr float later = 4.4F;
   overwrite_node(bad, "/CGNSLibraryVersion", &later);
