@@ -18,5 +18,7 @@ target_include_directories(bladerow_io SYSTEM PUBLIC ${CGNS_INCLUDE_DIR})
 target_link_libraries(bladerow_io PRIVATE Boost::headers ZLIB::ZLIB ${wxWidgets_LIBRARIES})
 target_include_directories(bladerow_io SYSTEM PRIVATE ${wxWidgets_INCLUDE_DIRS})
 set_source_files_properties(input/encoding.cpp PROPERTIES COMPILE_DEFINITIONS "${wxWidgets_DEFINITIONS};wxUSE_GUI=0")
+# These open the namespace `input`, whose Section is not the mesh's.
+set_source_files_properties(case_reader.cpp case_schema.cpp PROPERTIES UNITY_GROUP case)
 include(examples.cmake)
 include(plot/assets.cmake)

@@ -8,7 +8,7 @@
 namespace bladerow {
 namespace {
 
-constexpr int parts = 200;
+constexpr int edit_parts = 200;
 
 double middle(const Section& section, double x) {
   return (ordinate(section.upper, x) + ordinate(section.lower, x)) / 2;
@@ -20,13 +20,13 @@ double width(const Section& section, double x) {
 /// The section's x at a fraction of its true meridional length.
 double at_meridional_fraction(const StackedSection& stacked, const FlowPath& path, double fraction) {
   Polyline points;
-  for (int n = 0; n <= parts; ++n) {
-    const double x = stacked.x_at(1.0 * n / parts);
+  for (int n = 0; n <= edit_parts; ++n) {
+    const double x = stacked.x_at(1.0 * n / edit_parts);
     points.push_back(path.meridional(x, stacked.upper_height(x)));
   }
   Polyline fractions;
   for (const double along : arc_lengths(points))
-    fractions.push_back({along, static_cast<double>(fractions.size()) / parts});
+    fractions.push_back({along, static_cast<double>(fractions.size()) / edit_parts});
   return stacked.section_x(stacked.x_at(ordinate(fractions, fraction * fractions.back().x)));
 }
 
@@ -58,8 +58,8 @@ BladeStack cut_back(BladeStack stack, const FlowPath& path, double start) {
     const double length = std::clamp(2 * width(whole, from) / (1 + slope * slope), 0.02 * left, 0.4 * left);
     for (const double sense : {1.0, -1.0}) {
       Polyline nose;
-      for (int n = 0; n < parts; ++n) {
-        const double turn = 90 * degree * n / parts;
+      for (int n = 0; n < edit_parts; ++n) {
+        const double turn = 90 * degree * n / edit_parts;
         const double x = from + length * (1 - std::cos(turn));
         nose.push_back({x, middle(whole, x) + sense * std::sin(turn) * width(whole, x) / 2});
       }
@@ -98,8 +98,8 @@ double taper_tails(BladeStack& stack) {
     for (const double sense : {1.0, -1.0}) {
       Polyline& side = sense > 0 ? stacked.section.upper : stacked.section.lower;
       side.erase(std::ranges::lower_bound(side, end - length, {}, &Vec2::x), side.end());
-      for (int n = 0; n <= parts; ++n) {
-        const double share = 1.0 * n / parts;
+      for (int n = 0; n <= edit_parts; ++n) {
+        const double share = 1.0 * n / edit_parts;
         const double x = std::lerp(end - length, end, share);
         const double held = std::min(x, trusted);
         side.push_back({x, middle(blunt, held) + (x - held) * std::tan(blunt.exit_angle) +

@@ -10,7 +10,7 @@
 namespace bladerow {
 namespace {
 
-constexpr int parts = 1200;
+constexpr int camber_parts = 1200;
 
 /// Each x beyond `from` at which the surface at this span has the edge's place. There is at least one.
 std::vector<double> find_edge(const FlowPath& path, double span, EdgePlace edge, double offset, double from,
@@ -68,8 +68,8 @@ StackedSection camber_section(const CamberDesign& design, const FlowPath& path, 
 
   std::vector<double> xs;
   Polyline meridional;
-  for (int n = 0; n <= parts; ++n) {
-    xs.push_back(std::lerp(from, to, (1 - std::cos(180 * degree * n / parts)) / 2));
+  for (int n = 0; n <= camber_parts; ++n) {
+    xs.push_back(std::lerp(from, to, (1 - std::cos(180 * degree * n / camber_parts)) / 2));
     meridional.push_back(path.meridional(xs.back(), stacked.upper_height(xs.back())));
   }
   const std::vector<double> along = arc_lengths(meridional);
@@ -80,7 +80,7 @@ StackedSection camber_section(const CamberDesign& design, const FlowPath& path, 
   };
   Polyline camber = {{stacked.section_x(from), 0}};
   std::vector<double> depths = {0};  // true lengths along the camber line
-  for (int n = 1; n <= parts; ++n) {
+  for (int n = 1; n <= camber_parts; ++n) {
     const double here = angle((along[n - 1] + along[n]) / 2);
     const double x = stacked.section_x(xs[n]);
     camber.push_back({x, camber.back().y + (x - camber.back().x) * std::tan(here)});
@@ -94,7 +94,7 @@ StackedSection camber_section(const CamberDesign& design, const FlowPath& path, 
 
   Polyline upper;
   Polyline lower;
-  for (int n = 0; n <= parts; ++n) {
+  for (int n = 0; n <= camber_parts; ++n) {
     const double thickness =
         std::max(thicknesses(along[n] / along.back()), std::ranges::min(design.thicknesses) / 2);
     const double half = thickness / 2 * rounding(depths[n], 1.5 * design.thicknesses.front()) *

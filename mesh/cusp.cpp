@@ -9,8 +9,6 @@
 namespace bladerow {
 namespace {
 
-Vec2 direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
-
 /// Carries a side on from `shoulder`, at first along `angle`, bending to end at `tip`. It bends most at
 /// first, or a turbine's pressure side would go on narrowing the passage beyond the real throat.
 void continue_side(Polyline& side, Vec2 shoulder, double angle, Vec2 tip) {
@@ -28,7 +26,7 @@ void continue_side(Polyline& side, Vec2 shoulder, double angle, Vec2 tip) {
 
 /// With the tip `length` behind the shoulders, and `aside` thicknesses to the upper side of their bisector.
 Section with_cusp(Section section, const Shoulders& edge, double length, double aside) {
-  const Vec2 tip = edge.middle() + length * direction(edge.angle() + aside * edge.thickness() / length);
+  const Vec2 tip = edge.middle() + length * unit_at(edge.angle() + aside * edge.thickness() / length);
   continue_side(section.upper, edge.upper, edge.upper_angle, tip);
   continue_side(section.lower, edge.lower, edge.lower_angle, tip);
   section.exit_angle = edge.angle();
@@ -50,7 +48,7 @@ double cusp_load(const Section& cusped, double pitch, const Shoulders& edge, dou
     Polyline speeds;  // against the distance ahead of the shoulders
     for (int n = 0; n < panels / 2; ++n) {
       const int panel = upper ? panels - 1 - n : n;
-      const double ahead = dot(edge.middle() - flow.points[panel], direction(edge.angle()));
+      const double ahead = dot(edge.middle() - flow.points[panel], unit_at(edge.angle()));
       if (speeds.empty() || ahead > speeds.back().x) speeds.push_back({ahead, flow.speeds[panel]});
     }
     // Speeds are positive clockwise, so those of the lower side are negative.

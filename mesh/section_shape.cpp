@@ -14,8 +14,8 @@
 namespace bladerow {
 namespace {
 
-constexpr int parts = 400;
-constexpr double steepest = 85 * degree;
+constexpr int shape_parts = 400;
+constexpr double steepest_bend = 85 * degree;
 
 Spline through_stations(const Reshaping::Stations& values) {
   Polyline knots;
@@ -59,8 +59,6 @@ Polyline subdivided(const Polyline& side, double longest) {
   return points;
 }
 
-Vec2 direction(double angle) { return {std::cos(angle), std::sin(angle)}; }
-
 /// The middle of whatever reaches furthest in a direction, among the points near `near`.
 Vec2 tip_of(const Polyline& loop, Vec2 near, Vec2 outward, double size) {
   Polyline end;
@@ -73,11 +71,11 @@ Vec2 tip_of(const Polyline& loop, Vec2 near, Vec2 outward, double size) {
 }
 
 double largest_circle(const Section& section, const Polyline& loop, double size) {
-  const Polyline side = subdivided(section.upper, section.axial_chord() / parts);
+  const Polyline side = subdivided(section.upper, section.axial_chord() / shape_parts);
   const std::vector<double> along = arc_lengths(side);
   double largest = 0;
-  for (int part = 1; part < parts; ++part) {
-    const std::size_t n = std::ranges::lower_bound(along, along.back() * part / parts) - along.begin();
+  for (int part = 1; part < shape_parts; ++part) {
+    const std::size_t n = std::ranges::lower_bound(along, along.back() * part / shape_parts) - along.begin();
     if (n + 1 >= side.size()) break;
     const Vec2 tangent = side[n + 1] - side[n - 1];
     const Vec2 inward = (1 / norm(tangent)) * Vec2{tangent.y, -tangent.x};
@@ -108,26 +106,26 @@ void reshape(Section& section, const Reshaping& change) {
   Reshaping::Stations logarithms{};
   std::ranges::transform(change.thicken, logarithms.begin(), [](double more) { return std::log1p(more); });
   const Spline growth = through_stations(logarithms);
-  const auto angle = [&](double s) { return std::clamp(camber(s), -steepest, steepest); };
+  const auto angle = [&](double s) { return std::clamp(camber(s), -steepest_bend, steepest_bend); };
 
   Polyline rises = {{0, 0}};
-  for (int n = 0; n < parts; ++n) {
-    const double s = (n + 0.5) / parts;
+  for (int n = 0; n < shape_parts; ++n) {
+    const double s = (n + 0.5) / shape_parts;
     const double bent = angle(s) + bend(s);
-    if (std::abs(bent) > steepest) {
+    if (std::abs(bent) > steepest_bend) {
       throw InputError(
           fmt::format("the row's `shape` bends the blade to over {:.0f} degrees from the axis at {:.0f} % of "
                       "its axial chord. Bend it less",
-                      steepest / degree, 100 * s));
+                      steepest_bend / degree, 100 * s));
     }
-    rises.push_back(
-        {(n + 1.0) / parts, rises.back().y + (std::tan(bent) - std::tan(angle(s))) * chord / parts});
+    rises.push_back({(n + 1.0) / shape_parts,
+                     rises.back().y + (std::tan(bent) - std::tan(angle(s))) * chord / shape_parts});
   }
   const Spline rise(std::move(rises));
 
   const double level = centroid(section.loop()).y;
   for (Polyline* side : {&section.upper, &section.lower}) {
-    *side = subdivided(*side, chord / (4 * parts));
+    *side = subdivided(*side, chord / (4 * shape_parts));
     for (Vec2& point : *side) {
       const double s = (point.x - front) / chord;
       // The cosines keep the thickness that is measured square to the camber line.
@@ -148,9 +146,9 @@ SectionSizes section_sizes(const Section& section) {
   const std::optional<Shoulders> edge = find_shoulders(dense);
   const double tail = edge ? edge->thickness() : 0;
   // The camber line ends in the middle of a round trailing edge.
-  const Vec2 exit = direction(section.exit_angle);
+  const Vec2 exit = unit_at(section.exit_angle);
   const Vec2 chord = tip_of(loop, section.upper.back(), exit, size) - 0.5 * tail * exit -
-                     tip_of(loop, section.upper.front(), -1 * direction(section.inlet_angle), size);
+                     tip_of(loop, section.upper.front(), -1 * unit_at(section.inlet_angle), size);
   return {std::atan2(chord.y, chord.x), largest_circle(section, loop, size), -signed_area(loop), tail};
 }
 

@@ -89,7 +89,10 @@ std::vector<double> chord_fractions(int cells, const Section& section, bool visc
   const double x = section.leading_x() + probe * section.axial_chord();
   const double width = (ordinate(section.upper, x) - ordinate(section.lower, x)) / section.axial_chord();
   const double radius = width * width / (8 * probe);
-  const double round = 0.09 * radius / (radius + 0.001);
+  // In inviscid flow the false loss of those thin cells grows where the passage diffuses, so it gets fewer.
+  const double widening = std::hypot(1.0, slope(0)) / std::hypot(1.0, slope(1));
+  const double share = viscous ? 1 : std::clamp(4.4 - 4 * widening, 0.15, 1.0);
+  const double round = 0.09 * share * radius / (radius + 0.001);
   const double tail = viscous ? 0.04 : 0.08;
   const auto density = [&](double f) {
     return std::pow(std::hypot(1.0, slope(f)), 0.75) * (1 + 0.06 / (f + 0.012) + tail / (1.012 - f)) +

@@ -79,6 +79,8 @@ BLADEROW_INLINE Real norm(const Vector3<Real>& a) {
   return std::sqrt(dot(a, a));
 }
 
+inline Vec2 unit_at(double angle) { return {std::cos(angle), std::sin(angle)}; }
+
 /// Turns a vector about +x, right-handed, by the angle that has this cosine and sine.
 template <class Real>
 BLADEROW_INLINE Vector3<Real> turn_about_x(const Vector3<Real>& a, Real cosine, Real sine) {

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "io/import/cards.hpp"
+#include "io/input/limits.hpp"
 
 // A Multall deck in the new format, as its cards have it. Messages use the names of Multall's manual.
 namespace bladerow::foreign {
+
+inline constexpr int most_nodes = static_cast<int>(input::limits::nodes_along_axis);
 
 /// One of the J points of a stream surface.
 struct Station {

@@ -3,13 +3,10 @@
 #include <algorithm>
 
 #include "io/import/deck.hpp"
-#include "io/input/limits.hpp"
 
 // The cards ahead of and behind the rows. Those of Multall's own numerics are read only to be passed.
 namespace bladerow::foreign {
 namespace {
-
-constexpr int most_nodes = static_cast<int>(input::limits::nodes_along_axis);
 
 void pass(Cards& cards, std::size_t count, const std::string& what) {
   cards.label().settings(std::vector<double>(count), what);

@@ -9,8 +9,6 @@
 namespace bladerow::foreign {
 namespace {
 
-constexpr double per_minute = std::numbers::pi / 30;
-
 double at_mid_span(const Polyline& line) { return ordinate(line, 0.5); }
 
 /// One point if the value does not vary, or if the run has no span.

@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "io/import/deck.hpp"
-#include "io/input/limits.hpp"
 #include "mesh/outline.hpp"
 
 // The cards of one row.
 namespace bladerow::foreign {
 namespace {
-
-constexpr int most_nodes = static_cast<int>(input::limits::nodes_along_axis);
 
 int read_count(Cards& cards, int least, const std::string& what) {
   return cards.within(cards.numbers(1, what)[0], least, most_nodes, what);

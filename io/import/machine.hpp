@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,8 @@
 // What another program's file says of a machine. Lengths are in m and angles in rad; x is axial, and theta is
 // right-handed about it.
 namespace bladerow::foreign {
+
+inline constexpr double per_minute = std::numbers::pi / 30;
 
 struct Point {
   double x = 0;

@@ -17,7 +17,6 @@ constexpr double total_pressure = 101325;
 constexpr double total_temperature = 288.15;
 constexpr double gas_constant = 287.05;
 constexpr double heat = 3.5 * gas_constant;
-constexpr double per_minute = std::numbers::pi / 30;
 
 /// The highest Mach number of the mean line, where the speeds are ours to choose.
 constexpr double modest_mach = 0.45;

@@ -19,7 +19,7 @@ constexpr double pound = 0.45359237;
 constexpr double psi = pound * 9.80665 / (0.0254 * 0.0254);
 
 // The first unit of each quantity is that of a bare number.
-constexpr auto units = std::to_array<Unit>({
+constexpr auto known_units = std::to_array<Unit>({
     {plain, ""},
     {fraction, ""},
     {fraction, "%", 1, 100},
@@ -100,20 +100,20 @@ const Unit* find_unit(std::string_view name) {
         lower = std::string(letter).append(meaning);
     }
   }
-  for (const Unit& unit : units) {
+  for (const Unit& unit : known_units) {
     if (same_letters(lower, unit.name)) return &unit;
   }
   return nullptr;
 }
 
 const Unit& bare_unit(Quantity quantity) {
-  return *std::find_if(units.begin(), units.end(),
+  return *std::find_if(known_units.begin(), known_units.end(),
                        [&](const Unit& unit) { return unit.quantity == quantity; });
 }
 
 std::vector<std::string> unit_names(Quantity quantity) {
   std::vector<std::string> names;
-  for (const Unit& unit : units) {
+  for (const Unit& unit : known_units) {
     if (unit.quantity == quantity && !unit.name.empty()) names.emplace_back(unit.name);
   }
   return names;

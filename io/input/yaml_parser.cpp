@@ -16,8 +16,6 @@
 namespace bladerow::input {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 struct Fault {
   int line = 0;
   std::string message;
@@ -132,7 +130,7 @@ Fault explain(const YAML::Exception& error, std::string_view text, const Builder
     if (++above > line) break;
     if (words.starts_with('\t') && !trimmed(words).empty())
       return {above, "the line is indented with a tab. Use spaces."};
-    if (trimmed(words).starts_with("\u00A0") || words.find(":\u00A0") != npos)
+    if (trimmed(words).starts_with("\u00A0") || words.find(":\u00A0") != std::string_view::npos)
       return {above,
               "the line holds a no-break space, as text pasted from a page may. Type an ordinary one."};
     if (words.starts_with("```"))

@@ -102,7 +102,7 @@ std::optional<Probe> StreamSurface::probe(int i, int j, Vec2 offset) const {
   return gas;
 }
 
-struct Sample {
+struct LayerPoint {
   double height = 0;
   Probe gas;
   double total_pressure = 0;  ///< rotary, so that only loss changes it
@@ -116,14 +116,14 @@ NodeState state_of(const GasInput& gas, const Probe& probe) {
 /// level in the dead air under a separated layer too, so most of the free stream's head must have been
 /// regained. A layer that has no such edge, as in an endwall's vortex, ends where the total pressure is
 /// highest.
-std::vector<Sample> profile(const StreamSurface& surface, const GasInput& gas, int i, int j, Vec2 normal,
-                            double free_pressure) {
+std::vector<LayerPoint> profile(const StreamSurface& surface, const GasInput& gas, int i, int j, Vec2 normal,
+                                double free_pressure) {
   constexpr double growth = 1.07;
   constexpr std::size_t window = 4;  // samples: a rise of 30 % in height
   constexpr double level = 0.005;    // of the head, over that window
   const Vec2 first_edge = surface.step(i, j, i, j == 0 ? 1 : j - 1);
   const double first_cell = std::max(dot(first_edge, normal), 0.01 * norm(first_edge));
-  std::vector<Sample> samples;
+  std::vector<LayerPoint> samples;
   double height = 0;
   while (height < surface.pitch(i) / 2) {
     const std::optional<Probe> probe = surface.probe(i, j, std::max(height, 1e-6 * first_cell) * normal);
@@ -139,11 +139,11 @@ std::vector<Sample> profile(const StreamSurface& surface, const GasInput& gas, i
     height = height < 0.9 * first_cell ? height + first_cell / 4 : growth * height;
   }
   if (!samples.empty())
-    samples.erase(std::ranges::max_element(samples, {}, &Sample::total_pressure) + 1, samples.end());
+    samples.erase(std::ranges::max_element(samples, {}, &LayerPoint::total_pressure) + 1, samples.end());
   return samples;
 }
 
-LayerIntegrals integrate(const GasInput& gas, const std::vector<Sample>& samples) {
+LayerIntegrals integrate(const GasInput& gas, const std::vector<LayerPoint>& samples) {
   LayerIntegrals sums;
   if (samples.size() < 2) return sums;
   const NodeState edge = state_of(gas, samples.back().gas);

@@ -31,6 +31,7 @@ constexpr Promise promises[] = {
 constexpr std::size_t fewest_samples = 5;
 /// A few nodes at a shock or in a vortex can keep the residual of a steady viscous flow this high.
 constexpr double trembling_residual = 2e-3;
+constexpr double still_residual = 1e-5;
 /// With steps shorter than this, a quiet residual's changes are lost in rounding.
 constexpr double least_cfl = 0.01;
 /// The classic scheme's negative feedback keeps shocks trembling, so it promises this many times less.
@@ -122,7 +123,12 @@ bool has_settled(Samples samples, const Settings& settings, double tolerance) {
   // The classic scheme's slow waves are not extrapolated away, and take hundreds of steps to swing back.
   if (settings.classic)
     return stays_within(samples, settings, 0.5, 2 * fewest_samples, tolerance * classic_looseness);
-  return stays_within(samples, settings, 1.0 / 3, 2 * fewest_samples, tolerance * 2 / 3);
+  if (samples.empty()) return false;
+  // While the residual is only just quiet, figures that stand still may be at the turn of a slow swing.
+  const double residual = samples.back().residual;
+  const double trust =
+      residual < settings.quiet_residual ? std::clamp(still_residual / residual, 0.2, 1.0) : 1;
+  return stays_within(samples, settings, 1.0 / 3, 2 * fewest_samples, tolerance * trust * 2 / 3);
 }
 
 bool is_roughly_settled(Samples samples, const Settings& settings) {

@@ -8,7 +8,7 @@ namespace {
 
 double extra_smoothing(int caution) { return std::max(caution - harmless_caution, 0); }
 
-/// As little as keeps shocks clean. A keener sensor makes them flicker and never settle.
+/// As little as keeps shocks clean. A keener sensor adds false loss, and makes them flicker.
 Dissipation<double> fine_smoothing(double scale, int caution) {
   const double extra = extra_smoothing(caution);
   return {.shock = 0.25 * (1 + extra),
@@ -17,7 +17,7 @@ Dissipation<double> fine_smoothing(double scale, int caution) {
           .least_convected = 0.56,
           .least_acoustic = 0.25 + 0.2 * extra,
           .stiffness = 5.2,
-          .supersonic = 10 / (1 + extra)};
+          .supersonic = caution == 0 ? 1.0 : 0.0};
 }
 
 /// It does not change the answer, only how fast and how safely that is reached.

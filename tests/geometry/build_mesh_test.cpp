@@ -18,9 +18,9 @@
 namespace bladerow {
 namespace {
 
+using std::numbers::pi;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-constexpr double pi = std::numbers::pi;
 
 Case cascade(Shape nodes) {
   Case setup{.rows = {{.name = "blade",

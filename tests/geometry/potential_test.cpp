@@ -16,7 +16,7 @@ namespace bladerow {
 namespace {
 
 using Complex = std::complex<double>;
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 /// A cascade of unit pitch that is the conformal image of a circle through one critical point of the
 /// flat-plate map. Far upstream maps to -a and far downstream to +a, so the flow is four spiral vortices.

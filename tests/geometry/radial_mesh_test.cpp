@@ -12,10 +12,10 @@
 namespace bladerow::test {
 namespace {
 
+using std::numbers::pi;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
-constexpr double pi = std::numbers::pi;
 
 double radius(const Vec3& point) { return std::hypot(point.y, point.z); }
 double theta(const Vec3& point) { return std::atan2(point.z, point.y); }

@@ -10,10 +10,6 @@
 namespace bladerow::test {
 namespace {
 
-Case parse(const std::string& text, const Words& settings = {}) {
-  return parse_case(text, "vane.yaml", settings);
-}
-
 void expect_stands_alone(const Case& read) {
   const Case again = parse_case(read.resolved_text, "/nowhere/other.yaml");
   EXPECT_EQ(fingerprint(again), fingerprint(read));

@@ -67,6 +67,10 @@ inlet:
 outlet: {static_pressure: 1 bar}
 )";
 
+inline Case parse(const std::string& text, const Words& settings = {}) {
+  return parse_case(text, "vane.yaml", settings);
+}
+
 inline const std::string rotor = R"(passage: {hub: 200 mm, casing: 250 mm}
 rows:
   - blade_count: 36

@@ -3,10 +3,6 @@
 namespace bladerow::test {
 namespace {
 
-Case parse(const std::string& text, const Words& settings = {}) {
-  return parse_case(text, "vane.yaml", settings);
-}
-
 const std::string turbulent = cascade + "flow: turbulent\n";
 const std::string linear = turbulent + "passage: {span: 0.1}\n";
 const std::string turning = rotor + "flow: turbulent\n";

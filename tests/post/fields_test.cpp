@@ -12,7 +12,7 @@
 namespace bladerow::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr double wave = 2 * pi;
 
 /// A Taylor-Green array of vortices with their axes along x, one period to the pitch, in a stream along them.

@@ -13,7 +13,7 @@
 namespace bladerow::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 constexpr double gas_constant = 287.05;
 constexpr double specific_heat = 3.5 * gas_constant;
 

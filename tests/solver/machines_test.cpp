@@ -108,7 +108,7 @@ TEST(Annulus, AtAVeryLargeRadiusIsTheLinearCascade) {
 
 const Changes rotor_mesh{"mesh.nodes=[48,17,13]"};
 
-const Solution& compressor() {
+const Solution& solved_compressor() {
   static const Solution solution = converged(rotor(rotor_mesh));
   return solution;
 }
@@ -121,7 +121,7 @@ const Solution& turbine() {
 // To within what `converged` promises, and not to rounding: the smoothing is not quite symmetric in the
 // pitch.
 TEST(Rotor, ItsMirrorImageHasTheSameFlowAndWork) {
-  const Solution& right = compressor();
+  const Solution& right = solved_compressor();
   const Solution left = converged(
       rotor(rotor_mesh + Changes{"rows.0.rpm=-7500", "rows.0.sections.0.inlet_angle=48",
                                  "rows.0.sections.0.exit_angle=22", "rows.0.sections.1.inlet_angle=55",
@@ -156,13 +156,13 @@ void expect_work_accounted_for(const Solution& solution, std::size_t row) {
   EXPECT_NEAR(recorded("reported_power_error", reported.power / reported.power_from_enthalpy - 1), 0, 0.005);
 }
 
-TEST(Rotor, ACompressorsTorqueAccountsForItsWork) { expect_work_accounted_for(compressor(), 0); }
+TEST(Rotor, ACompressorsTorqueAccountsForItsWork) { expect_work_accounted_for(solved_compressor(), 0); }
 
 TEST(Rotor, ATurbinesTorqueAccountsForItsWork) { expect_work_accounted_for(turbine(), 1); }
 
 // The inflow's rothalpy is uniform, so it must be the same at every node, in the tip gap too.
 TEST(Rotor, KeepsRothalpyAtEveryNode) {
-  const Solution& solution = compressor();
+  const Solution& solution = solved_compressor();
   const Block& block = solution.mesh[0];
   double worst = 0;
   for (std::size_t node = 0; node < block.points.size(); ++node) {

@@ -5,7 +5,7 @@
 namespace bladerow::test {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 /// A vaneless passage with a free vortex coming in at one radius.
 Case duct(const std::string& walls, Shape nodes, double rpm, double mass_flow) {

@@ -10,7 +10,7 @@ namespace {
 using plot::Path;
 using plot::Plot;
 
-constexpr Vec2 frame{500, 440};
+constexpr Vec2 mesh_frame{500, 440};
 constexpr plot::Stroke mesh_line{plot::rgb(0x3f6f9f), 0.45};
 
 /// Points in rows of `columns`, and the moves in y at which copies of them are drawn.
@@ -85,7 +85,7 @@ bool add_passages(Plot& plot, const BladeToBlade& view, std::size_t number, cons
 
 Plot finished(Plot plot, const std::string& title, bool thinned_out) {
   plot.title = thinned_out ? title + " (not every line is drawn)" : title;
-  plot.frame = frame;
+  plot.frame = mesh_frame;
   return plot;
 }
 
@@ -117,7 +117,7 @@ Plot meridional(const Mesh& mesh) {
 
 Plot close_up(const BladeToBlade& view, std::size_t row, Vec2 centre, double reach,
               const std::string& title) {
-  const Vec2 corner = reach * Vec2{frame.x / frame.y, 1};
+  const Vec2 corner = reach * Vec2{mesh_frame.x / mesh_frame.y, 1};
   const plot::Box window{centre - corner, centre + corner};
   Plot plot = view.outline(window);
   const bool thinned_out = add_passages(plot, view, row, window, 120, 160);

@@ -14,7 +14,7 @@ using plot::Curve;
 using plot::Plot;
 using Value = std::function<double(const SurfacePoint&)>;
 
-constexpr Vec2 frame{500, 260};
+constexpr Vec2 low_frame{500, 260};
 
 /// Leaves the peaks at the nose, on the cusp and in dead air off the axis.
 plot::Range body_range(const std::vector<SurfaceDistribution>& surfaces, const Value& value) {
@@ -44,7 +44,7 @@ void mark(Plot& plot, const plot::Path& path, double x, const std::string& label
 Plot layer_plot(const std::string& title, const std::string& label, const RowFigures& row, const Value& value,
                 double least, double most) {
   const ViscousFigures& viscous = row.viscous;
-  Plot plot{title, {"", {-0.01, 1}}, {label}, frame};
+  Plot plot{title, {"", {-0.01, 1}}, {label}, low_frame};
   plot::Range range = body_range(viscous.surfaces, value);
   range.include(least);
   range = plot::opened({range.low, std::min(range.high, most)});
@@ -115,7 +115,7 @@ Plot wake_plot(const FlowFields& fields, const Figures& figures, std::size_t row
   Plot plot{row_prefix(solution.setup, row) + (block.two_dimensional() ? "Wake" : "Wake at 50 % span"),
             {"Pitches from the wake's centre", {-0.5, 0.5}},
             {loss_label(solution, figures)},
-            frame};
+            low_frame};
   const double scale = loss_scale(solution, figures);
   const int last = sheet.columns - 1;
   int i = block.blade.trailing;
@@ -146,7 +146,7 @@ Plot loss_growth_plot(const Solution& solution, const Figures& figures) {
   Plot plot{"Loss along the passage",
             {unit.label(mesh.front().bent() ? "Meridional distance" : "x")},
             {machine ? "Entropy rise (J/(kg K))" : loss_label(solution, figures)},
-            frame};
+            low_frame};
   const double head = figures.inlet.total_pressure -
                       (figures.pressure_rises() ? figures.inlet : figures.outlet).static_pressure;
   const auto loss = [&](const PlaneAverage& average) {
