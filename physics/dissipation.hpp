@@ -24,8 +24,8 @@ struct Dissipation {
   Real thinning = 0;
   Real most_sensed = most_second_order;  ///< in viscous flow; 0.5 is first-order upwinding
   Real recoil = 0;  ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
-  /// In inviscid flow `shock` rises by this many times itself from Mach 0.84 to 1.1, and `stiffness` by half
-  /// as many. That stills a shock's ringing; at a subsonic nose it would raise a sawtooth.
+  /// In inviscid flow what is sensed rises by this many times itself from Mach 0.84 to 1.1, and `stiffness`
+  /// by half as many. That stills a shock's ringing; at a subsonic nose it would raise a sawtooth.
   Real supersonic = 0;
 
   /// Whether it needs none of the terms that only coarse meshes and a gentle start use, in this kind of flow.
@@ -99,8 +99,8 @@ BLADEROW_INLINE Residual<T> edge_flux(const Gas<Real>& gas, const Dissipation<Re
     const T onset = T(2) * dot(velocity, velocity) * compliance - T(Real(1.4));
     keenness = keenness + T(rule.supersonic) * smaller(larger(onset, T(0)), T(1));
   }
-  T reading = keenness * T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) -
-              T(rule.threshold);
+  T reading = keenness *
+              (T(rule.shock) * magnitude(rough_pressure) * compliance * inverse(density) - T(rule.threshold));
   // A thin cell lies in a boundary layer, across which the velocity is meant to change sharply.
   T stoutness(1);
   if constexpr (Kind == Diffusing::across)

@@ -31,7 +31,6 @@ constexpr Promise promises[] = {
 constexpr std::size_t fewest_samples = 5;
 /// A few nodes at a shock or in a vortex can keep the residual of a steady viscous flow this high.
 constexpr double trembling_residual = 2e-3;
-constexpr double still_residual = 1e-5;
 /// With steps shorter than this, a quiet residual's changes are lost in rounding.
 constexpr double least_cfl = 0.01;
 /// The classic scheme's negative feedback keeps shocks trembling, so it promises this many times less.
@@ -67,6 +66,18 @@ bool stays_within(Samples samples, const Settings& settings, double part, std::s
   const Samples window = last_part(samples, part, fewest);
   return std::ranges::none_of(promises,
                               [&](const Promise& promise) { return movement(window, promise) > allowed; });
+}
+
+double least(Samples part) { return std::ranges::min(part, {}, &HistorySample::residual).residual; }
+
+/// While the residual is only just quiet, figures that stand still may be at the turn of a slow swing. One
+/// that has long stopped falling will get no quieter.
+double trust(Samples samples, const Settings& settings) {
+  if (samples.empty() || !(samples.back().residual < settings.quiet_residual)) return 1;
+  const std::size_t third = samples.size() / 3;
+  if (third > 4 * fewest_samples && least(samples.last(third)) > 0.7 * least(samples.first(2 * third)))
+    return 1;
+  return std::clamp(1e-5 / samples.back().residual, 0.2, 1.0);
 }
 
 LineSums whole_plane(const std::vector<LineSums>& lines) {
@@ -123,12 +134,8 @@ bool has_settled(Samples samples, const Settings& settings, double tolerance) {
   // The classic scheme's slow waves are not extrapolated away, and take hundreds of steps to swing back.
   if (settings.classic)
     return stays_within(samples, settings, 0.5, 2 * fewest_samples, tolerance * classic_looseness);
-  if (samples.empty()) return false;
-  // While the residual is only just quiet, figures that stand still may be at the turn of a slow swing.
-  const double residual = samples.back().residual;
-  const double trust =
-      residual < settings.quiet_residual ? std::clamp(still_residual / residual, 0.2, 1.0) : 1;
-  return stays_within(samples, settings, 1.0 / 3, 2 * fewest_samples, tolerance * trust * 2 / 3);
+  return stays_within(samples, settings, 1.0 / 3, 2 * fewest_samples,
+                      tolerance * trust(samples, settings) * 2 / 3);
 }
 
 bool is_roughly_settled(Samples samples, const Settings& settings) {
@@ -138,9 +145,6 @@ bool is_roughly_settled(Samples samples, const Settings& settings) {
 bool has_stalled(Samples samples, const Settings& settings) {
   // Separation and transition take long to find their places, and the residual rises meanwhile.
   if (samples.size() < (settings.may_tremble ? 20 : 3) * fewest_samples) return false;
-  const auto least = [](Samples part) {
-    return std::ranges::min(part, {}, &HistorySample::residual).residual;
-  };
   if (least(samples.last(3)) < settings.quiet_residual) return false;
   // A change of settings raises the residual at first.
   if (least(samples.last(3)) > 4 * least(samples.subspan(2 * fewest_samples))) return true;

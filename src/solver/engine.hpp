@@ -257,6 +257,8 @@ class Engine final : public Backend {
       if (eddy.data != nullptr && top_ > 0) stage.halos[n].exchange(eddy);
       refresh_viscous(executor_, walls_of(row, settings), row.splitters, row.state[1 - stage.now],
                       static_cast<Real>(settings.onset_reynolds), [&] { stage.halos[n].exchange(eddy); });
+      // A coarse edge may span a ghost's fine one.
+      if (has_coarser(top_)) stage.halos[n].exchange(row.walls.flow.diffusion);
     });
     restrict_diffusion();
   }

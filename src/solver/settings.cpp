@@ -17,7 +17,7 @@ Dissipation<double> fine_smoothing(double scale, int caution) {
           .least_convected = 0.56,
           .least_acoustic = 0.25 + 0.2 * extra,
           .stiffness = 5.2,
-          .supersonic = caution == 0 ? 1.0 : 0.0};
+          .supersonic = caution == 0 ? 1.25 : 0};
 }
 
 /// It does not change the answer, only how fast and how safely that is reached.

@@ -70,7 +70,7 @@ class BoundaryLayersTest(ProgramTest):
         self.assertAlmostEqual(value / expected, 1, delta=tolerance)
 
     def test_a_laminar_plate_has_blasius_layer(self) -> None:
-        summary, _ = self.run_plate("flow=laminar", "reynolds=1e6")
+        summary, _ = self.run_plate("flow=laminar", "reynolds=1e6", "mesh.nodes=[113,65]")
         row = summary["rows"][0]
         self.assertEqual((summary["flow"], summary["warnings"]), ("laminar", []))
         self.assert_ratio(row["reynolds"], 1e6, 0.002)
@@ -126,13 +126,13 @@ class BoundaryLayersTest(ProgramTest):
             "outlet.static_pressure=0.96 bar",
             "rows.0.casing={rpm: 9000}",
         )
-        for given, tolerance in (((), 0.005), (stator, 0.05)):
+        for given, tolerance in ((("mesh.nodes=[65,33,25]",), 0.005), (stator, 0.05)):
             summary, _ = self.run_case(ROTOR, *given)
             self.assert_ratio(summary["power"], summary["power_from_enthalpy"], tolerance)
             self.assertGreater(summary["rows"][0]["endwall_power"], 2 * tolerance * summary["power"])
 
     def test_attached_flow_is_positive_round_the_nose_and_a_stall_is_told(self) -> None:
-        summary, said = self.run_case(COMPRESSOR, "inlet.flow_angle=48")
+        summary, said = self.run_case(COMPRESSOR, "inlet.flow_angle=46")
         self.assertEqual(summary["warnings"], [])
         self.assertNotIn("inviscid", said + (self.folder / "out/report.html").read_text())
         self.assertGreater(

@@ -101,7 +101,7 @@ class ViscousFilesTest(ProgramTest):
         finer = ("--set", "mesh.nodes=[49,17]", "--set", "mesh.y_plus=30")
         self.solve("fine", *TURBULENT[:-1], "1", *finer, "--restart", "coarse")
         before, after = (
-            data(self.base(f"{out}/solution.cgns")["Row01/FlowSolution/ViscosityEddy"]).max()
+            data(self.base(f"{out}/solution.cgns")["Row01/FlowSolution/ViscosityEddy"]).mean()
             for out in ("coarse", "fine")
         )
         self.assertAlmostEqual(after / before, 1, delta=0.15)

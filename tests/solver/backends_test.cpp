@@ -61,8 +61,19 @@ void expect_same_as(const Solution& reference, const BackendOptions& options) {
   EXPECT_LT(difference(found.flow, reference.flow), tolerance(precision));
   ASSERT_EQ(found.extra.size(), reference.setup.viscous() ? reference.mesh.size() : 0);
   for (std::size_t row = 0; row < found.extra.size(); ++row) {
-    for (const auto& [name, values] : reference.extra[row])
+    const auto stresses = [&](const Solution& solution) {
+      std::vector<double> all;
+      for (const auto& [name, values] : solution.extra[row]) {
+        if (name.starts_with("SkinFriction")) all.insert(all.end(), values.begin(), values.end());
+      }
+      return all;
+    };
+    // A component of a vector is judged against the size of the whole.
+    EXPECT_LT(difference(stresses(found), stresses(reference)), residual_tolerance(precision));
+    for (const auto& [name, values] : reference.extra[row]) {
+      if (name.starts_with("SkinFriction")) continue;
       EXPECT_LT(difference(found.extra[row].at(name), values), residual_tolerance(precision)) << name;
+    }
   }
   const HistorySample& last = reference.record.history.back();
   EXPECT_NEAR(found.record.history.back().mass_flow_out / last.mass_flow_out, 1, tolerance(precision));

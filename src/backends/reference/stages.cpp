@@ -168,9 +168,9 @@ void ReferenceStages<Real>::smooth_edge(int axis, int i, int j, int k) {
   const Real stoutness = viscous && axis > 0 ? std::min(grid.edge(0, left) / area, Real(1)) : 1;
   const Real mach2 = (mean[0] * mean[0] + mean[1] * mean[1] + mean[2] * mean[2]) / c2;
   const Real rise = rule.supersonic * std::clamp((mach2 - Real(0.7)) / Real(0.5), Real(0), Real(1));
-  const Real sensor = rule.shock * (1 + rise) * std::abs(d3[p]) / (rho * c2) +
+  const Real sensor = (1 + rise) * (rule.shock * std::abs(d3[p]) / (rho * c2) - rule.threshold) +
                       rule.shear * stoutness * (d3[0] * d3[0] + d3[1] * d3[1] + d3[2] * d3[2]);
-  const Real sensed = std::clamp(sensor - rule.threshold, Real(0), rule.most_sensed);
+  const Real sensed = std::clamp(sensor, Real(0), rule.most_sensed);
   const Real e2 = std::max(sensed, rule.least_second);
   const Real e4 = std::max(rule.fourth - e2, Real(0));
   Five d;
