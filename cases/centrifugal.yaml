@@ -34,7 +34,7 @@ rows:
     blade_count: 17
     sections:                 # one alone holds from hub to casing
       - {leading_r: 112 mm, trailing_r: 145 mm, angles: [62, 59, 56], thickness: [1 mm, 2.5 mm, 1.5 mm]}
-    nodes: [113, 33, 17]
+    nodes: [113, 33, 25]
 
 inlet:
   total_pressure: 101325

@@ -184,6 +184,12 @@ struct Case {
       if (path.empty()) return key;
     }
   }
+
+  /// The key that sets a row's node counts.
+  std::string nodes_key(std::size_t row) const {
+    const std::string own = "rows." + std::to_string(row) + ".nodes";
+    return places.contains(own) ? own : "mesh.nodes";
+  }
 };
 
 }  // namespace bladerow

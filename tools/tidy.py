@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy over every C++ unit of a build, or those whose path holds a word: tools/tidy.py BUILD [WORD]..."""
+"""Runs clang-tidy over the C++ units of a build: tools/tidy.py BUILD [PART OF A UNIT'S PATH]..."""
 
 import json
 import os

@@ -40,15 +40,22 @@ Shape read_nodes(const Entry& entry, bool has_walls) {
   return {};
 }
 
-Shape read_mesh(const Section& section, bool has_walls, bool has_splitters) {
+Shape read_mesh(const Section& section, bool has_walls, bool has_splitters, bool nodes_used) {
   MeshInput& mesh = section.reading().result.mesh;
   mesh.upstream = section.number("upstream").value_or(mesh.upstream);
   mesh.downstream = section.number("downstream").value_or(mesh.downstream);
   mesh.y_plus = section.number("y_plus");
-  if (const auto nodes = section.entry("nodes")) return read_nodes(*nodes, has_walls);
   Shape shape = has_walls ? Shape{151, 49, 49} : Shape{209, 65, 1};
   if (section.reading().result.viscous()) shape = has_walls ? Shape{161, 57, 65} : Shape{241, 97, 1};
   if (has_splitters) shape = {shape.ni + 32, (shape.nj - 1) * 3 / 2 / 16 * 16 + 1, std::max(shape.nk - 8, 1)};
+  if (const auto nodes = section.entry("nodes")) {
+    const Shape given = read_nodes(*nodes, has_walls);
+    // A stored case has the default written in.
+    if (!nodes_used && given != shape)
+      section.reading().warn("mesh.nodes",
+                             "not used, since every row has its own. Change rows.0.nodes and so on.");
+    return given;
+  }
   Value& list = section.value().add("nodes", Kind::list);
   for (const int count : {shape.ni, shape.nj, shape.nk}) {
     if (count > 1) list.add("", Kind::scalar, std::to_string(count));
@@ -177,7 +184,7 @@ void check_rows_together(Reading& reading) {
   for (std::size_t n = 0; n < rows.size(); ++n) {
     const std::string path = fmt::format("rows.{}", n);
     const Shape shape = rows[n].nodes;
-    const std::string key = reading.result.places.contains(path + ".nodes") ? path + ".nodes" : "mesh.nodes";
+    const std::string key = reading.result.nodes_key(n);
     if (!names.insert(rows[n].name).second) {
       reading.fail(path + ".name",
                    shown(rows[n].name) + " is also an earlier row's name. Give each its own.");
@@ -210,10 +217,13 @@ void read_geometry(const Section& top) {
   const bool has_walls =
       top.has("passage") ? read_passage(top.section("passage", keys::passage())) : top.attempted("passage");
   Value* given_rows = top.value().find("rows");
-  const bool has_splitters = given_rows != nullptr && std::ranges::any_of(given_rows->items, [](Value& row) {
-                               return row.find("splitters") != nullptr;
-                             });
-  const Shape nodes = read_mesh(top.section("mesh", keys::mesh()), has_walls, has_splitters);
+  const auto any_row = [&](const char* key, bool has) {
+    return given_rows != nullptr && std::ranges::any_of(given_rows->items, [&](Value& row) {
+             return (row.find(key) != nullptr) == has;
+           });
+  };
+  const Shape nodes = read_mesh(top.section("mesh", keys::mesh()), has_walls, any_row("splitters", true),
+                                any_row("nodes", false));
   const auto list = top.entry("rows");
   if (!list) return;
   const std::size_t count = list->value.items.size();

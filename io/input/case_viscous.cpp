@@ -12,16 +12,16 @@ constexpr std::array<const char*, 2> endwall_names = {"hub", "casing"};
 
 void check_gas(Reading& reading) {
   const Case& read = reading.result;
-  const bool air = std::abs(read.gas.gas_constant / GasInput{}.gas_constant - 1) < 0.02;
+  const bool air = std::abs(read.gas.gas_constant / GasInput{}.gas_constant - 1) < 0.02 &&
+                   std::abs(read.gas.gamma - 1.35) < 0.1;
   if (read.reynolds && read.gas.viscosity) {
     reading.fail("reynolds",
                  "this and gas.viscosity exclude each other, since it sets the viscosity. Keep one.");
   } else if (!read.reynolds && !read.gas.viscosity && !air && read.gas.gas_constant > 0) {
-    reading.fail(
-        "gas.viscosity",
-        fmt::format("missing. A gas constant of {:g} J/kg/K is not air's, so give the viscosity in Pa s, "
-                    "or `reynolds`.",
-                    read.gas.gas_constant));
+    reading.fail("gas.viscosity", fmt::format("missing. A gas constant of {:g} J/kg/K with a gamma of {:g} "
+                                              "is not air's, so give the viscosity in Pa s, "
+                                              "or `reynolds`.",
+                                              read.gas.gas_constant, read.gas.gamma));
   }
   if (read.reynolds && std::ranges::any_of(read.rows, [](const RowInput& row) { return row.speed != 0; })) {
     reading.fail(
@@ -99,11 +99,16 @@ void check_viscous(Reading& reading) {
       !read.places.at("flow").starts_with("--set")) {
     reading.warn("inlet.turbulence_intensity", "not used, unless the flow is transitional.");
   }
+  if (const double given = read.inlet.turbulence_intensity;
+      given > 0.15 && reading.bare.contains("inlet.turbulence_intensity")) {
+    reading.warn(
+        "inlet.turbulence_intensity",
+        fmt::format("{0:g} is read as {1:g} %. If it is in per cent, write `{0:g} %`.", given, 100 * given));
+  }
   for (std::size_t n = 0; n < read.rows.size(); ++n) {
     if (read.rows[n].nodes.nk != 2 || (read.passage.slip[0] && read.passage.slip[1])) continue;
-    const std::string own = fmt::format("rows.{}.nodes", n);
     reading.fail(
-        read.places.contains(own) ? own : "mesh.nodes",
+        read.nodes_key(n),
         "2 spanwise nodes leave none between the endwalls. Use more, or `passage.slip: [hub, casing]`.");
     break;
   }

@@ -111,9 +111,10 @@ void say_walls(const Case& setup, const std::vector<BlockPlan>& plans) {
       table.push_back({fmt::format("first cell on the {}", wall), "mm", significant(1e3 * cell, 3)});
       table.push_back({fmt::format("expected y+ on the {}", wall), "", fixed(y_plus, 1)});
       if (y_plus <= limit) continue;
-      warn(fmt::format("{}: y+ will be about {} on the {}, and {} flow needs it below {:.3g}. {}", name,
-                       significant(y_plus, 3), wall, flow_name(setup.flow), limit,
-                       aimed_y_plus(setup) > limit / 1.5 ? "Lower mesh.y_plus." : "Raise mesh.nodes."));
+      warn(fmt::format(
+          "{}: y+ will be about {} on the {}, and {} flow needs it below {:.3g}. {}", name,
+          significant(y_plus, 3), wall, flow_name(setup.flow), limit,
+          aimed_y_plus(setup) > limit / 1.5 ? "Lower mesh.y_plus." : "Raise " + setup.nodes_key(row) + "."));
     }
     say();
     say_table(table, 2);

@@ -8,9 +8,9 @@
 #include "mesh/blade_edits.hpp"
 #include "mesh/errors.hpp"
 #include "mesh/h_mesh.hpp"
-#include "mesh/quality.hpp"
 #include "mesh/section_shape.hpp"
 #include "mesh/splitter_plan.hpp"
+#include "src/driver/mesh_checks.hpp"
 #include "src/driver/row_bounds.hpp"
 #include "src/post/traverse.hpp"
 #include "src/solver/viscous_setup.hpp"
@@ -157,19 +157,6 @@ void sharpen_row(const Case& setup, std::size_t row, const FlowPath& path, MeshP
   }
 }
 
-void check_cells(const std::string& name, const BlockPlan& block, std::vector<std::string>& warnings) {
-  constexpr int fewest_along_blade = 24;
-  constexpr int fewest_across_passage = 8;
-  if (has_folded_cells(block)) warnings.push_back(name + ": some cells are inside out.");
-  const int along = block.frame.blade.trailing - block.frame.blade.leading;
-  const int across = block.frame.shape.nj / block.frame.channels() - 1;
-  if (along == 0 || (along >= fewest_along_blade && across >= fewest_across_passage)) return;
-  warnings.push_back(fmt::format("{}: only {}, too few to trust the answer. Raise mesh.nodes.", name,
-                                 along < fewest_along_blade
-                                     ? fmt::format("{} cells lie along the blade", along)
-                                     : fmt::format("{} cells lie across the passage", across)));
-}
-
 /// Each row's RowLayout::wall_cell. It moves in steps, so that nearby operating points share a mesh.
 std::vector<double> wall_cells(const Case& setup, const std::vector<BlockPlan>& blocks) {
   std::vector<RowMesh> rows;
@@ -210,14 +197,14 @@ MeshPlan plan_mesh(const Case& setup) {
   // The walls' cells follow from a first guess of the flow, which needs a mesh.
   plan_rows(std::vector<double>(setup.rows.size()));
   if (setup.viscous()) plan_rows(wall_cells(setup, plan.blocks));
-  for_each_row(setup, [&](std::size_t row) {
-    check_cells(setup.rows[row].name, plan.blocks[row], plan.warnings);
+  for (std::size_t row = 0; row < setup.rows.size(); ++row) {
+    check_row(setup, row, plan.blocks[row], plan.warnings);
     if (const double shift = plan.blocks[row].edge_shift; shift > 1e-6) {
       plan.notes.push_back(fmt::format(
           "{}: a splitter's edge is moved by up to {:.2g} mm, to share a mesh line with the next blade's",
           setup.rows[row].name, 1e3 * shift));
     }
-  });
+  }
   Mesh outline;
   for (const BlockPlan& block : plan.blocks) outline.push_back(block.frame);
   place_traverses(setup, outline,

@@ -152,9 +152,9 @@ void Start::fit(const Mesh& outline, const std::vector<NodePick>& picks, const C
   const std::string before = node_counts_text(outline);
   const std::string after = node_counts_text(sharing.outline(slabs));
   if (!moved.empty()) {
-    done.push_back(before != after
-                       ? fmt::format("interpolated from {} to {} nodes", before, after)
-                       : "interpolated on to the case's geometry, which differs from the stored one");
+    done.push_back(before != after ? fmt::format("interpolated from {} to {} nodes", before, after)
+                                   : "interpolated on to the case's mesh, which differs from the stored one "
+                                     "in its geometry, or in the version that made it");
   }
   if (scaled) {
     for (BlockFlow& flow : fitted.flow) rescale(flow, start.setup, setup);

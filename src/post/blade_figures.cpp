@@ -119,6 +119,8 @@ void add_geometry(const Block& block, RowFigures& figures) {
                   middle([&](int k) { return block.annular ? radius(block.at(mid_chord(block), 0, k)) : 1; });
   figures.throat_area = quoted_passages(block) *
                         span_integral(block, [](const SectionFacts& section) { return section.throat; });
+  // In an impeller the change of radius outweighs this head.
+  if (block.bent() && block.speed != 0) return;
   const double head = figures.inlet.relative.total_pressure - figures.outlet.static_pressure;
   figures.zweifel_coefficient =
       std::abs(figures.tangential_force) / (head * span_integral(block, axial_chord));

@@ -41,7 +41,7 @@ void check_reverse_flow(const char* name, const PlaneFigures& plane, Warnings& w
   }
 }
 
-void check_y_plus(Flow flow, const RowFigures& row, Warnings& warnings) {
+void check_y_plus(Flow flow, const std::string& nodes_key, const RowFigures& row, Warnings& warnings) {
   constexpr double real_share = 0.15;
   for (const auto& [name, wall] :
        {std::pair{"blade", row.viscous.blade}, {"endwalls", row.viscous.endwalls}}) {
@@ -49,12 +49,12 @@ void check_y_plus(Flow flow, const RowFigures& row, Warnings& warnings) {
     warnings.push_back(fmt::format(
         "{}: y+ is above {:.3g} on {:.0f} % of the {}, and reaches {}. That is too coarse for {}, so "
         "friction and loss are "
-        "unreliable. Lower mesh.y_plus, or raise the {} count of mesh.nodes",
+        "unreliable. Lower mesh.y_plus, or raise the {} count of {}",
         row.name, row.viscous.y_plus_limit, 100 * wall.area_over_limit, name, significant(wall.max, 3),
         flow == Flow::turbulent ? "the wall law"
         : flow == Flow::laminar ? "a laminar boundary layer"
                                 : "the transition model",
-        std::string_view(name) == "blade" ? "pitchwise" : "spanwise"));
+        std::string_view(name) == "blade" ? "pitchwise" : "spanwise", nodes_key));
   }
 }
 
@@ -158,7 +158,7 @@ Warnings result_warnings(const Solution& solution, const Figures& figures) {
   });
   for (const RowFigures& row : figures.rows) {
     check_blade(row, solution.setup.viscous(), known && &row == &figures.rows.front(), warnings);
-    check_y_plus(solution.setup.flow, row, warnings);
+    check_y_plus(solution.setup.flow, solution.setup.nodes_key(&row - figures.rows.data()), row, warnings);
     if (row.chokes_on_cusp) {
       warnings.push_back(row.name +
                          ": the flow goes supersonic round the trailing edge although the exit is subsonic. "

@@ -98,7 +98,11 @@ class ClusterTest(ProgramTest):
             return os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6
 
         program = peak("vane.yaml", *CPU)
-        for options, real in ((CPU, 4), ((*CPU, "--precision", "double"), 8), (("--backend", "reference"), 8)):
+        for options, real in (
+            (CPU, 4),
+            ((*CPU, "--precision", "double"), 8),
+            (("--backend", "reference"), 8),
+        ):
             with self.subTest(options=options):
                 words = ("vane.yaml", *IN_3D, "--set", "mesh.nodes=[145,49,41]", *options)
                 asked = float(re.findall(r"Memory needed: ([\d.]+) MB", self.bladerow("check", *words))[0])

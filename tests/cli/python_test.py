@@ -323,6 +323,9 @@ class Radial(PackageTest):
         np.testing.assert_allclose(upper["pressure"], result.field("pressure")[hub])
         np.testing.assert_allclose(upper["r"], np.hypot(result.field("y"), result.field("z"))[hub])
         self.assertRaisesRegex(InputError, "no splitter 1: row 1 has 0", result.surface, row=1, splitter=1)
+        np.testing.assert_equal(result.field("x", row="diffuser"), result.field("x", row=1))
+        self.assertEqual(result.figure("rows.diffuser.chord"), result.figure("rows.1.chord"))
+        self.assertIsNone(result.summary["rows"][0]["zweifel_coefficient"])
 
 
 class Manual(PackageTest):

@@ -60,9 +60,8 @@ TEST(Results, AreTheFilesThatTheCaseAsksFor) {
   Solution reported = example(Kind::stage);
   reported.setup.output = {.fields = false, .report = true};
   write_results(reported, scratch / "reported");
-  EXPECT_EQ(names_in(scratch / "reported"),
-            (Names{"summary.json", "surface.csv", "span.csv", "span-row1.csv", "span-row2.csv",
-                   "history.csv", "report.html"}));
+  EXPECT_EQ(names_in(scratch / "reported"), (Names{"summary.json", "surface.csv", "span.csv", "span-row1.csv",
+                                                   "span-row2.csv", "history.csv", "report.html"}));
 
   Solution bare = example(Kind::flat);
   bare.setup.output.fields = false;

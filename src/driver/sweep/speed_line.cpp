@@ -63,6 +63,12 @@ class SpeedLine {
       }
       return;
     }
+    if (!last->compresses && compute_figures(last->solution).power < 0) {
+      throw InputError(
+          "at its own operating point this machine is a turbine, and a map is for a compressor. Use "
+          "`bladerow sweep "
+          "--vary outlet.static_pressure=...`, or check the exit pressure and the sign of the speed.");
+    }
     SharedPoint from = open_end(last);
     last = closed_end(std::move(last));
     if (!last->compresses) {

@@ -218,7 +218,7 @@ class Overlay {
 struct Line {
   const char* label;
   const char* path;
-  int decimals;  ///< negative for five significant figures
+  int decimals;  ///< negative for five significant figures, as befits what depends on the basis
   double scale = 1;
 };
 
@@ -280,7 +280,8 @@ Html differences(const Results& results) {
       for (const ResultTables& result : results) {
         cells.emplace_back(fixed(value(result), decimals, Signs::typeset));
         if (&result == results.data()) continue;
-        const double change = value(result) - first;
+        const bool unlike = line.decimals < 0 && result.mass_flow_basis != results.front().mass_flow_basis;
+        const double change = unlike ? std::nan("") : value(result) - first;
         const bool rise = std::round(change * std::pow(10, decimals)) > 0;
         cells.push_back(element("i", (rise ? "+" : "") + fixed(change, decimals, Signs::typeset)));
       }
@@ -318,6 +319,12 @@ std::string overlay_html(const Results& results) {
           "p", name + fmt::format("its status is {}, so do not rely on its figures.", result.status), "bad");
     }
     for (const std::string& warning : result.warnings) opening += element("p", name + warning, "caution");
+  }
+  if (std::ranges::count(results, "euler", &ResultTables::flow) > 0) {
+    opening += element(
+        "p",
+        "An inviscid (euler) result's loss is not a profile loss: it comes from shocks, mixing and the mesh.",
+        "caution");
   }
   std::vector<plot::Section> sections = overlay_sections(results, false);
   sections.push_back({"Differences", differences(results)});

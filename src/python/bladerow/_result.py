@@ -80,6 +80,8 @@ class Result:
         """
         value: Any = self.summary
         for key in path.split("."):
+            if value is self.summary.get("rows") and not key.isdigit():
+                key = str(self._row(key))
             choices = {str(n): item for n, item in enumerate(value)} if isinstance(value, list) else value
             if isinstance(choices, Mapping) and key in choices:
                 value = choices[key]
@@ -92,22 +94,24 @@ class Result:
             raise InputError(f"{path!r} is not a number. Take it from `summary`.")
         return math.nan if value is None else float(value)
 
-    def field(self, name: str, row: int = 0) -> Array:
+    def field(self, name: str, row: int | str = 0) -> Array:
         """x, y, z or a flow field such as "mach" at a row's nodes, indexed [i, j, k].
 
         i is streamwise, j pitchwise and k spanwise. In 2D there is one k. A splitter lies between two
         neighbouring j, which `check` gives.
         """
-        values, shape = self._flow().field(name, operator.index(row))
+        values, shape = self._flow().field(name, self._row(row))
         return np.frombuffer(values).reshape(shape, order="F")
 
-    def surface(self, span: float = 0.5, row: int = 0, splitter: int = 0) -> dict[str, dict[str, Array]]:
+    def surface(
+        self, span: float = 0.5, row: int | str = 0, splitter: int = 0
+    ) -> dict[str, dict[str, Array]]:
         """The "upper" (greater y or theta) and the "lower" side of a row's blade, at a fraction of the span.
 
         Each has the numeric columns of surface.csv, from the leading edge to the tip of any cusp.
         Splitters count from 1.
         """
-        sides = self._flow().surface(span, operator.index(row), operator.index(splitter))
+        sides = self._flow().surface(span, self._row(row), operator.index(splitter))
         return {side: {key: np.frombuffer(data) for key, data in sides[side].items()} for side in sides}
 
     @property
@@ -149,6 +153,14 @@ class Result:
         path = _core.default_folder(self.summary["name"]) if folder is None else Path(folder)
         flow.write(path)
         return path
+
+    def _row(self, row: int | str) -> int:
+        if not isinstance(row, str):
+            return operator.index(row)
+        names = [each["name"] for each in self.summary["rows"]]
+        if row not in names:
+            raise InputError(f"there is no row {row!r}. The rows are {', '.join(names)}.")
+        return names.index(row)
 
     def _flow(self) -> _core.Solved:
         if self._solved:
@@ -205,6 +217,9 @@ def overlay(
     paths: list[Path | str] = []
     for item in results.values() if isinstance(results, Mapping) else results:
         if isinstance(item, Result):
+            if not item._solved and not item._path:
+                which = repr(labels[len(solved)]) if labels else len(solved)
+                raise InputError(f"result {which} was not solved, so leave it out: {item.message}")
             solved.append(item._solved if item._path else item._flow())
             paths.append(item._path or "")
         else:
