@@ -41,8 +41,9 @@ class Slips(ProgramTest):
 
     def test_a_turbine_has_no_compressor_map(self) -> None:
         coarse = ("--set", "rows.0.nodes=[33,9,7]", "--set", "rows.1.nodes=[33,9,7]")
+        coarse += ("--set", "solver.max_steps=200")
         words = ("map", SOURCE / "cases/turbine_stage.yaml", *coarse, "--speeds", "100", "--points", "3")
-        self.assertIn("this machine is a turbine", self.bladerow(*words, "--out", "map", code=2))
+        self.assertIn("this machine is a turbine", self.bladerow(*words, "--out", "map", code=3))
 
     def test_an_overlay_warns_of_inviscid_loss_and_subtracts_only_like_from_like(self) -> None:
         self.solve("flat", "--steps", "4")

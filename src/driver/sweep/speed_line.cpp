@@ -63,12 +63,6 @@ class SpeedLine {
       }
       return;
     }
-    if (!last->compresses && compute_figures(last->solution).power < 0) {
-      throw InputError(
-          "at its own operating point this machine is a turbine, and a map is for a compressor. Use "
-          "`bladerow sweep "
-          "--vary outlet.static_pressure=...`, or check the exit pressure and the sign of the speed.");
-    }
     SharedPoint from = open_end(last);
     last = closed_end(std::move(last));
     if (!last->compresses) {
@@ -135,6 +129,12 @@ class SpeedLine {
       return settings.contains("extra_smoothing") ? static_cast<int>(settings.at("extra_smoothing")) : 0;
     };
     SharedPoint point = measure(solver_.run(first_, setup_, nullptr));
+    if (point->flow > 0 && !point->compresses && compute_figures(point->solution).power < 0) {
+      throw InputError(
+          "at its own operating point this machine is a turbine, and a map is for a compressor. Use "
+          "`bladerow sweep "
+          "--vary outlet.static_pressure=...`, or check the exit pressure and the sign of the speed.");
+    }
     for (const double opening : {1.1, 1.3, 1.6}) {
       if (point->steady() && smoothing(point) == 0) break;
       const double pressure = guess.back_pressure_ratio() * setup_.inlet.total_pressure;
