@@ -172,8 +172,8 @@ void set_gap(const Deck& deck, const DeckRow& given, Row& row, Machine& machine)
   const Polyline hub = wall_line(given, 0);
   const Polyline casing = wall_line(given, 1);
   const auto span = [&](std::size_t n) { return norm(casing[n] - hub[n]); };
-  (given.gap_start == 1 ? row.hub_gap : row.tip_gap) = {given.gap[0] * span(given.stations.leading),
-                                                        given.gap[1] * span(given.stations.trailing)};
+  (given.gap_start == 1 ? row.hub_gap : row.tip_gap) =
+      Gap{given.gap[0] * span(given.stations.leading), given.gap[1] * span(given.stations.trailing)};
   double reach = -1;
   for (std::size_t k = 0; k < given.thinning.size(); ++k) {
     if (given.thinning[k] != 1)
