@@ -140,11 +140,11 @@ def plateau_error(run: Record, side: str, start: float, end: float, exact: float
 
 
 def ringing(run: Record, side: str, start: float, end: float, exact: float) -> float:
-    """The largest error on a plateau, between the first and the last node that are within 0.01 of it."""
+    """The largest error on a plateau, between the first and the last place where the curve crosses it."""
     pairs = zip(along(run, side, "x"), along(run, side, "isentropic_mach"), strict=True)
-    errors = [abs(mach - exact) for x, mach in pairs if start <= x <= end]
-    close = [n for n, error in enumerate(errors) if error < 0.01]
-    return max(errors[close[0] : close[-1] + 1] if close else errors)
+    errors = [mach - exact for x, mach in pairs if start <= x <= end]
+    crossings = [n + 1 for n, (before, after) in enumerate(pairwise(errors)) if before * after <= 0]
+    return max(map(abs, errors[crossings[0] : crossings[-1]] if len(crossings) > 1 else errors))
 
 
 def sawtooth(run: Record) -> float:
