@@ -188,12 +188,14 @@ def rotor37_viscous(part: Record) -> Iterator[Row]:
         min(100 * r["mass_flow"] / choke for r in line),
         ".1f",
     )
-    # Beside the rig at the same part of choke, and off its vertical part, where the flow says nothing.
+    # Beside the rig at the same part of choke: above its stall, and off its vertical part, where the flow
+    # says nothing.
     rig = part["data"]
+    stall = min(rig["measured_map"]["mdot_kg_s_derived"]) / ROTOR37_RIG_CHOKE
     beside = [
         (run, run["mass_flow"] / choke * ROTOR37_RIG_CHOKE)
         for run in line
-        if run["mass_flow"] < 0.995 * choke
+        if stall * choke <= run["mass_flow"] < 0.995 * choke
     ]
     ratios = [
         100 * (run["total_pressure_ratio"] / rig_at(rig["measured_map"], "total_pressure_ratio", flow) - 1)
