@@ -46,7 +46,7 @@ struct PotentialResult {
   FarField inlet;
   FarField outlet;
   double mass_flow = 0;  ///< per passage, and in 2D per metre of span
-  double zweifel_coefficient = no_figure;
+  double zweifel_coefficient = 0;
   double peak_speed_ratio = 0;  ///< on the surface, over the exit speed
   SurfaceDistribution surface;
   std::vector<std::string> notes;

@@ -15,7 +15,7 @@ constexpr double two_pi = 2 * std::numbers::pi;
 /// Corners that crowd, as a cosine does, at both ends of the camber line.
 Polyline place_corners(const Section& section, int panels) {
   Polyline loop = section.loop();
-  const Vec2 exit{std::cos(section.exit_angle), std::sin(section.exit_angle)};
+  const Vec2 exit = unit_at(section.exit_angle);
   const auto tail = std::ranges::max_element(loop, {}, [&](Vec2 point) { return dot(point, exit); });
   std::rotate(loop.begin(), tail, loop.end());
   loop.push_back(loop.front());
@@ -43,9 +43,7 @@ Polyline place_corners(const Section& section, int panels) {
   return corners;
 }
 
-Vec2 exponential(Vec2 z) {
-  return std::exp(two_pi * z.x) * Vec2{std::cos(two_pi * z.y), std::sin(two_pi * z.y)};
-}
+Vec2 exponential(Vec2 z) { return std::exp(two_pi * z.x) * unit_at(two_pi * z.y); }
 
 /// The exact mean of log(distance) from a point to a straight panel.
 double mean_log_distance(Vec2 point, Vec2 from, Vec2 to) {

@@ -48,7 +48,7 @@ struct Camber {
       const double from = station(n, count);
       const double to = station(n + 1, count);
       const double direction = angle((from + to) / 2);
-      line.push_back(line.back() + (to - from) * Vec2{std::cos(direction), std::sin(direction)});
+      line.push_back(line.back() + (to - from) * unit_at(direction));
     }
     return line;
   }
@@ -111,9 +111,7 @@ Section lay_out(const Camber& camber, const Thickness& half, double length, int 
   if (half.tail > 0) {  // the arc that touches both sides
     const double wedge = std::atan((half(1 - 1e-6) - half(1)) / 1e-6);
     const double radius = half.tail / std::cos(wedge);
-    const auto towards = [&](double turn) {
-      return Vec2{std::cos(camber.exit + turn), std::sin(camber.exit + turn)};
-    };
+    const auto towards = [&](double turn) { return unit_at(camber.exit + turn); };
     const Vec2 centre = line.back() - radius * std::sin(wedge) * towards(0);
     const int parts = count / 10;
     for (int n = 1; n < parts; ++n) {

@@ -25,7 +25,7 @@ struct Dissipation {
   Real most_sensed = most_second_order;  ///< in viscous flow; 0.5 is first-order upwinding
   Real recoil = 0;  ///< coarse meshes only: extra pressure on a wall per unit of mass flux into it
   /// In inviscid flow what is sensed rises by this many times itself from Mach 0.84 to 1.1, and `stiffness`
-  /// by half as many. That stills a shock's ringing; at a subsonic nose it would raise a sawtooth.
+  /// by half as many. That lessens a shock's ringing; at a subsonic nose it would raise a sawtooth.
   Real supersonic = 0;
 
   /// Whether it needs none of the terms that only coarse meshes and a gentle start use, in this kind of flow.

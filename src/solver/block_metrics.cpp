@@ -31,7 +31,7 @@ void add_harmonic(EndGeometry& ends, const std::vector<double>& fractions, int n
   std::vector<Vec2> wave;
   Vec2 mean;
   for (std::size_t j = 0; j < fractions.size(); ++j) {
-    wave.push_back({std::cos(360 * degree * n * fractions[j]), std::sin(360 * degree * n * fractions[j])});
+    wave.push_back(unit_at(360 * degree * n * fractions[j]));
     if (j > 0) mean = mean + (fractions[j] - fractions[j - 1]) / 2 * (wave[j] + wave[j - 1]);
   }
   for (const Vec2& value : wave) ends.basis.push_back(value - mean);

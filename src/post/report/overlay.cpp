@@ -218,18 +218,19 @@ class Overlay {
 struct Line {
   const char* label;
   const char* path;
-  int decimals;  ///< negative for five significant figures, as befits what depends on the basis
+  int decimals;  ///< negative for five significant figures
   double scale = 1;
+  bool by_basis = false;  ///< per metre, per passage or for the annulus, as mass_flow_basis says
 };
 
-constexpr Line machine_lines[] = {{"Mass flow (kg/s)", "outlet.mass_flow", -1},
+constexpr Line machine_lines[] = {{"Mass flow (kg/s)", "outlet.mass_flow", -1, 1, true},
                                   {"Inlet Mach number", "inlet.mach", 4},
                                   {"Exit Mach number", "outlet.mach", 4},
                                   {"Inlet flow angle (deg)", "inlet.flow_angle", 2},
                                   {"Exit flow angle (deg)", "outlet.flow_angle", 2},
                                   {"Total pressure ratio", "total_pressure_ratio", 5},
                                   {"Isentropic efficiency (%)", "isentropic_efficiency", 2, 100},
-                                  {"Power into flow (kW)", "power", -1, 1e-3}};
+                                  {"Power into flow (kW)", "power", -1, 1e-3, true}};
 constexpr Line turbine_lines[] = {{"Loss coefficient", "loss_coefficient", 5},
                                   {"Loss coefficient, mixed out", "mixed_out_loss_coefficient", 5},
                                   {"Zweifel coefficient", "zweifel_coefficient", 3}};
@@ -280,7 +281,7 @@ Html differences(const Results& results) {
       for (const ResultTables& result : results) {
         cells.emplace_back(fixed(value(result), decimals, Signs::typeset));
         if (&result == results.data()) continue;
-        const bool unlike = line.decimals < 0 && result.mass_flow_basis != results.front().mass_flow_basis;
+        const bool unlike = line.by_basis && result.mass_flow_basis != results.front().mass_flow_basis;
         const double change = unlike ? std::nan("") : value(result) - first;
         const bool rise = std::round(change * std::pow(10, decimals)) > 0;
         cells.push_back(element("i", (rise ? "+" : "") + fixed(change, decimals, Signs::typeset)));

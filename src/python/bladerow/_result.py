@@ -220,7 +220,7 @@ def overlay(
             if not item._solved and not item._path:
                 which = repr(labels[len(solved)]) if labels else len(solved)
                 raise InputError(f"result {which} was not solved, so leave it out: {item.message}")
-            solved.append(item._solved if item._path else item._flow())
+            solved.append(item._solved)
             paths.append(item._path or "")
         else:
             solved.append(None)
